@@ -6,7 +6,10 @@ channels:
 dependencies:
   - python>=3.11
   - ipykernel>=6.29
+  - ipython>=8.18
   - ipywidgets>=8.1,<9
+  - jinja2>=3.1
+  - jupyter_client>=8
   - jupyterlab>=4.4
   - jupytext>=1.17
   - matplotlib-base>=3.11,<3.12 # matplotlib without Qt
@@ -20,6 +23,8 @@ dependencies:
   - typer>=0.16
   # Grading
   - nbgrader>=0.9.5,<0.10
+  - psutil>=5.9
+  - sqlalchemy>=2
   # Tests
   - hypothesis>=6.130
   - imbalanced-learn>=0.14

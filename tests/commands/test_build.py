@@ -8,7 +8,7 @@ import pytest
 from course_files import LESSONS, ROOT, SOLUTIONS, each, read
 from typer.testing import CliRunner
 
-from course_lib.commands import app
+from course_tools import app
 
 LESSON = """# %% [markdown]
 # # A lesson, café

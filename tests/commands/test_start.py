@@ -2,7 +2,7 @@ import nbformat
 from course_files import EXERCISES, LESSONS, ROOT, code_cells, read
 from typer.testing import CliRunner
 
-from course_lib.commands import app
+from course_tools import app
 
 
 def start(*arguments):

@@ -24,7 +24,7 @@ HALF_RIGHT = "def weight_for_risk(risk):\n    return (1 - risk) / risk if risk >
 COMMAND = [
     sys.executable,
     "-c",
-    "from course_lib.commands import app; from course_lib.commands.grading import limits; "
+    "from course_tools import app; from course_tools.grading import limits; "
     "limits.CPU_SECONDS = limits.IDLE_SECONDS = 4; limits.MEMORY_BYTES = 700 * limits.MB; app()",
     "grade",
 ]

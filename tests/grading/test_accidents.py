@@ -32,7 +32,7 @@ from grading.classroom import (
 from course_lib.checks.catalogue import find_task
 from course_lib.checks.judging import judge
 from course_lib.checks.marking import mark
-from course_lib.commands.grading.folder import Folder
+from course_tools.grading.folder import Folder
 
 SCRIPT = "</pre><script>alert(1)</script>"
 # Bounded by itself, at 1.5 GB, in case the limit fails.

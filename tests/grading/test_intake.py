@@ -8,13 +8,13 @@ import pytest
 from grading.classroom import NAME, Work, cell, write_folder, write_zip
 from typer.testing import CliRunner
 
-from course_lib.commands import app
-from course_lib.commands.grading import limits
-from course_lib.commands.grading.choosing import choose
-from course_lib.commands.grading.download import open_download
-from course_lib.commands.grading.exercise_set import load_set
-from course_lib.commands.grading.folder import FORMAT, open_folder
-from course_lib.commands.grading.students import lateness, sort_by_student
+from course_tools import app
+from course_tools.grading import limits
+from course_tools.grading.choosing import choose
+from course_tools.grading.download import open_download
+from course_tools.grading.exercise_set import load_set
+from course_tools.grading.folder import FORMAT, open_folder
+from course_tools.grading.students import lateness, sort_by_student
 
 DOWNLOADS = {
     "canvas": {

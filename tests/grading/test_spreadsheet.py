@@ -3,10 +3,10 @@
 import pytest
 from grading.classroom import RISK, rows_in
 
-from course_lib.commands.errors import CourseError
-from course_lib.commands.grading.exercise_set import load_set
-from course_lib.commands.grading.results import Result
-from course_lib.commands.grading.spreadsheet import write_grades
+from course_tools.errors import CourseError
+from course_tools.grading.exercise_set import load_set
+from course_tools.grading.results import Result
+from course_tools.grading.spreadsheet import write_grades
 
 
 def write(folder, name="Ada", total=1.5):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import pytest
 from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, read
 
-from course_lib.commands.building import stale_files
+from course_tools.building import stale_files
 
 
 @each(LESSONS + SOLUTIONS)

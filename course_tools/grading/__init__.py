@@ -9,11 +9,11 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from course_lib.commands.errors import CourseError
-from course_lib.commands.grading.download import open_download
-from course_lib.commands.grading.exercise_set import load_set
-from course_lib.commands.grading.folder import open_folder
-from course_lib.commands.grading.students import sort_by_student
+from course_tools.errors import CourseError
+from course_tools.grading.download import open_download
+from course_tools.grading.exercise_set import load_set
+from course_tools.grading.folder import open_folder
+from course_tools.grading.students import sort_by_student
 
 MOST_DEFAULT_JOBS = 4  # Each job may fill its memory limit at the same moment.
 
@@ -34,9 +34,9 @@ def grade_class(lesson: str, submissions: Path, out: Path, jobs: int | None = No
             raise CourseError(f"{submissions} holds no notebooks.")
         with open_folder(out, exercises.lesson) as folder:
             # nbgrader takes seconds to import, and a refusal should not wait for it.
-            from course_lib.commands.grading.batch import grade_students
-            from course_lib.commands.grading.gradebook import prepare_gradebook
-            from course_lib.commands.grading.reporting import report
+            from course_tools.grading.batch import grade_students
+            from course_tools.grading.gradebook import prepare_gradebook
+            from course_tools.grading.reporting import report
 
             prepare_gradebook(folder, exercises)
             jobs = jobs or min(os.cpu_count() or 1, MOST_DEFAULT_JOBS)

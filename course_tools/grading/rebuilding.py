@@ -7,9 +7,9 @@ from typing import Any
 import nbformat
 from nbgrader.preprocessors import ComputeChecksums
 
-from course_lib.commands.grading.exercise_set import ExerciseSet
-from course_lib.commands.grading.running import Outcome
-from course_lib.commands.grading.uploads import Cell
+from course_tools.grading.exercise_set import ExerciseSet
+from course_tools.grading.running import Outcome
+from course_tools.grading.uploads import Cell
 
 build: Any = nbformat.v4  # It has no annotations.
 

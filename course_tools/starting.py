@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from course_lib.commands.errors import CourseError
-from course_lib.commands.material import MATERIAL, clear_outputs, read_notebook, write_notebook
+from course_tools.errors import CourseError
+from course_tools.material import MATERIAL, clear_outputs, read_notebook, write_notebook
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 

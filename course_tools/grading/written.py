@@ -3,11 +3,11 @@
 import ast
 import re
 
-from course_lib.commands.blanks import TEXT_STUB
-from course_lib.commands.grading.exercise_set import ExerciseSet
-from course_lib.commands.grading.repairs import letters
-from course_lib.commands.grading.statements import parse
-from course_lib.commands.grading.uploads import Cell
+from course_tools.blanks import TEXT_STUB
+from course_tools.grading.exercise_set import ExerciseSet
+from course_tools.grading.repairs import letters
+from course_tools.grading.statements import parse
+from course_tools.grading.uploads import Cell
 
 QUOTED = 25  # A run of this many letters from the released notebook is not the student's own.
 

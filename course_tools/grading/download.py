@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
-from course_lib.commands.errors import CourseError
-from course_lib.commands.grading import limits
+from course_tools.errors import CourseError
+from course_tools.grading import limits
 
 CLUTTER = {"__MACOSX", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
 

@@ -4,7 +4,7 @@ import copy
 import re
 from typing import Any
 
-from course_lib.commands.errors import CourseError
+from course_tools.errors import CourseError
 
 SOLUTION = re.compile(r"^( *)#+ BEGIN SOLUTION\n.*?#+ END SOLUTION$", re.DOTALL | re.MULTILINE)
 CODE_STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from course_lib.commands.grading.choosing import choose
-from course_lib.commands.grading.download import File
-from course_lib.commands.grading.exercise_set import ExerciseSet, Question
-from course_lib.commands.grading.folder import Folder, Record
-from course_lib.commands.grading.gradebook import notebook_path, read_marks, save_marks
-from course_lib.commands.grading.rebuilding import rebuild
-from course_lib.commands.grading.recipes import Program, Recipe
-from course_lib.commands.grading.repairs import differences, mend_cells, origins_of
-from course_lib.commands.grading.running import Outcome, run_answers
-from course_lib.commands.grading.students import Student, lateness
-from course_lib.commands.grading.uploads import Cell, Upload
-from course_lib.commands.grading.written import written_answers
+from course_tools.grading.choosing import choose
+from course_tools.grading.download import File
+from course_tools.grading.exercise_set import ExerciseSet, Question
+from course_tools.grading.folder import Folder, Record
+from course_tools.grading.gradebook import notebook_path, read_marks, save_marks
+from course_tools.grading.rebuilding import rebuild
+from course_tools.grading.recipes import Program, Recipe
+from course_tools.grading.repairs import differences, mend_cells, origins_of
+from course_tools.grading.running import Outcome, run_answers
+from course_tools.grading.students import Student, lateness
+from course_tools.grading.uploads import Cell, Upload
+from course_tools.grading.written import written_answers
 
 Running = Future[tuple[dict[str, Outcome], str]]
 

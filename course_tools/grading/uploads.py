@@ -8,8 +8,8 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from course_lib.commands.grading import limits
-from course_lib.commands.grading.download import File
+from course_tools.grading import limits
+from course_tools.grading.download import File
 
 ENDING = re.compile(r"(\.ipynb)+(\.json|\.txt)?$", re.IGNORECASE)
 # zipfile raises RuntimeError for a password, and for a compression that it lacks.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from course_lib.commands.blanks import blank_exercise
-from course_lib.commands.errors import CourseError
-from course_lib.commands.material import clear_outputs, of_lessons, read_notebook, write_notebook
-from course_lib.commands.sources import read_source
+from course_tools.blanks import blank_exercise
+from course_tools.errors import CourseError
+from course_tools.material import clear_outputs, of_lessons, read_notebook, write_notebook
+from course_tools.sources import read_source
 
 
 def find_root(start: Path) -> Path:
@@ -29,7 +29,7 @@ def _targets(root: Path, lessons: list[str]) -> Iterator[tuple[Path, Any, bool]]
 
 
 def build_all(root: Path, lessons: list[str]) -> Iterator[Path]:
-    from course_lib.commands.executing import execute
+    from course_tools.executing import execute
 
     for path, notebook, stored_run in _targets(root, lessons):
         if stored_run:

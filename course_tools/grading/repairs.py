@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from course_lib.commands.grading.exercise_set import CHECK_CALL, ExerciseSet
-from course_lib.commands.grading.statements import parse
-from course_lib.commands.grading.uploads import Cell
+from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
+from course_tools.grading.statements import parse
+from course_tools.grading.uploads import Cell
 
 
 def letters(text: str) -> str:

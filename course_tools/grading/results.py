@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from course_lib.commands.grading.exercise_set import ExerciseSet
-from course_lib.commands.grading.folder import Record
-from course_lib.commands.grading.gradebook import Entry
+from course_tools.grading.exercise_set import ExerciseSet
+from course_tools.grading.folder import Record
+from course_tools.grading.gradebook import Entry
 
 Status = Literal["graded", "needs_marking", "crashed", "unreadable"]
 

@@ -12,8 +12,8 @@ from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.preprocessors import Execute
 
-from course_lib.commands.executing import OwnKernel
-from course_lib.commands.grading.watchdog import Watchdog
+from course_tools.executing import OwnKernel
+from course_tools.grading.watchdog import Watchdog
 
 STARTS = 3  # Another program can take a port between its being chosen and being opened.
 # One thread, so that CPU time means the same on every machine.

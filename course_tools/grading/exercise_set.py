@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from course_lib.commands.errors import CourseError
-from course_lib.commands.grading.uploads import Cell, cell_from
-from course_lib.commands.material import MATERIAL, PACKAGE, of_lessons, read_notebook
+from course_tools.errors import CourseError
+from course_tools.grading.uploads import Cell, cell_from
+from course_tools.material import MATERIAL, PACKAGE, of_lessons, read_notebook
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\d\d-[\w-]+)["']\s*,\s*(\w+)\s*\)""")
 

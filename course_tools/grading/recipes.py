@@ -7,10 +7,10 @@ import builtins
 from collections import defaultdict
 from dataclasses import dataclass
 
-from course_lib.commands.grading import limits
-from course_lib.commands.grading.exercise_set import CHECK_CALL, ExerciseSet, Question
-from course_lib.commands.grading.statements import Statement, statements_in
-from course_lib.commands.grading.uploads import Cell
+from course_tools.grading import limits
+from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet, Question
+from course_tools.grading.statements import Statement, statements_in
+from course_tools.grading.uploads import Cell
 
 
 @dataclass(frozen=True)

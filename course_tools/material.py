@@ -5,9 +5,9 @@ from typing import Any
 
 import nbformat
 
-from course_lib.commands.errors import CourseError
+from course_tools.errors import CourseError
 
-PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parents[1] / "course_lib"
 # A wheel carries the notebooks inside the package; a clone keeps them beside it.
 MATERIAL = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parent
 

@@ -4,10 +4,10 @@ import threading
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from course_lib.commands.grading import limits
-from course_lib.commands.grading.exercise_set import Question
-from course_lib.commands.grading.kernel import Kernel, KernelLost, NoKernel
-from course_lib.commands.grading.recipes import Recipe
+from course_tools.grading import limits
+from course_tools.grading.exercise_set import Question
+from course_tools.grading.kernel import Kernel, KernelLost, NoKernel
+from course_tools.grading.recipes import Recipe
 
 # The imports come first, so that their time is charged to no answer.
 WARM_UP = """

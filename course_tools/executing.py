@@ -8,7 +8,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from course_lib.commands.errors import CourseError
+from course_tools.errors import CourseError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

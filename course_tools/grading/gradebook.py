@@ -14,11 +14,11 @@ from nbgrader.utils import setenv
 from sqlalchemy import URL
 
 from course_lib.checks.catalogue import tasks_of
-from course_lib.commands.errors import CourseError
-from course_lib.commands.grading.exercise_set import ExerciseSet
-from course_lib.commands.grading.folder import Folder, Record
-from course_lib.commands.grading.rebuilding import released_notebook
-from course_lib.commands.material import write_notebook
+from course_tools.errors import CourseError
+from course_tools.grading.exercise_set import ExerciseSet
+from course_tools.grading.folder import Folder, Record
+from course_tools.grading.rebuilding import released_notebook
+from course_tools.material import write_notebook
 
 
 @dataclass(frozen=True)

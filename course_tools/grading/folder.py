@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from course_lib.commands.errors import CourseError
+from course_tools.errors import CourseError
 
 FORMAT = 1
 SETTINGS = "grading.json"

@@ -8,7 +8,7 @@ from typing import Any
 
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
-from course_lib.commands.grading import limits
+from course_tools.grading import limits
 
 LOOK_EVERY = 0.05
 SLOWDOWN = 50  # A kernel with this small a share of a core is working, not waiting.

@@ -8,7 +8,7 @@ from typing import Any
 import jupytext
 import nbformat
 
-from course_lib.commands.errors import CourseError
+from course_tools.errors import CourseError
 
 METADATA = {
     "jupytext": {

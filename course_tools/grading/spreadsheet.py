@@ -7,10 +7,10 @@ import itertools
 import re
 from pathlib import Path
 
-from course_lib.commands.errors import CourseError
-from course_lib.commands.grading.exercise_set import ExerciseSet
-from course_lib.commands.grading.folder import write_whole
-from course_lib.commands.grading.results import Result
+from course_tools.errors import CourseError
+from course_tools.grading.exercise_set import ExerciseSet
+from course_tools.grading.folder import write_whole
+from course_tools.grading.results import Result
 
 FORMULA = re.compile(r"\s*[-=+@\uff0b\uff0d\uff1d\uff20]|[\t\r\n]")
 # Excel would drop leading zeros, round a long number, or see a date.

@@ -1,0 +1,87 @@
+"""The `course` command."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from course_tools.errors import CourseError
+
+app = typer.Typer(
+    help="A course on judging classifiers when one class is rare.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (CourseError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(1) from None
+
+
+# Each command imports its own module, so that none waits for the others' libraries.
+
+
+@app.command()
+def start(
+    folder: Annotated[Path, typer.Argument(help="Where your copy lives.")] = Path("my-course"),
+    launch: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
+) -> None:
+    """Copy the lessons and exercises into FOLDER, and open them in JupyterLab."""
+    from course_tools.starting import copy_course, open_jupyterlab
+
+    with plain_errors():
+        added, kept = copy_course(folder)
+        typer.echo(f"{folder}: added {added} notebook(s), kept {kept} already there.")
+        if launch:
+            raise typer.Exit(open_jupyterlab(folder))
+
+
+@app.command()
+def build(
+    lessons: Annotated[
+        list[str] | None, typer.Argument(help="Lesson numbers, such as 05. Default: all.")
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only report stale files. Runs nothing.")
+    ] = False,
+) -> None:
+    """Make the notebooks, solutions and blank exercises from their sources."""
+    from course_tools.building import build_all, find_root, stale_files
+
+    with plain_errors():
+        root = find_root(Path.cwd())
+        if not check:
+            for path in build_all(root, lessons or []):
+                typer.echo(f"built {path.relative_to(root).as_posix()}")
+        elif problems := stale_files(root, lessons or []):
+            raise CourseError("\n".join(["Out of date. Run `course build`.", *problems]))
+        else:
+            typer.echo("Every notebook matches its source.")
+
+
+@app.command()
+def grade(
+    lesson: Annotated[str, typer.Argument(help="The exercise set's number, such as 05.")],
+    submissions: Annotated[
+        Path,
+        typer.Argument(help="A Canvas or Moodle download, zipped or not, or any notebooks."),
+    ],
+    out: Annotated[Path, typer.Option(help="The folder for this set's grades and feedback.")],
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, help="Notebooks to run at once. Default: one a core, up to 4."),
+    ] = None,
+) -> None:
+    """Grade a class with nbgrader. The students' code runs with your permissions."""
+    from course_tools.grading import grade_class
+
+    with plain_errors():
+        grade_class(lesson, submissions, out, jobs)

@@ -1,0 +1,3 @@
+from course_tools import app
+
+app(prog_name="course")
