@@ -11,7 +11,7 @@ from scipy import stats
 from benchmarks.tables import table
 from benchmarks.worlds import GRID, Cell
 from course_lib import Confusion, interval
-from course_lib._inputs import Array, Flags, Floats
+from course_lib._engine.inputs import Array, Flags, Floats
 from course_lib.intervals import METRICS, RANKING, count_bounds
 from course_lib.metrics import MEASURES, Measures, ratio
 

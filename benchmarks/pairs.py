@@ -13,7 +13,7 @@ from benchmarks.coverage import coverage_and_width
 from benchmarks.tables import table
 from benchmarks.worlds import Cell, Model
 from course_lib import compare
-from course_lib._inputs import Floats
+from course_lib._engine.inputs import Floats
 from course_lib.intervals import METRICS
 
 PROMISE = 0.08

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special, stats
 
-from course_lib._inputs import Array, Flags
+from course_lib._engine.inputs import Array, Flags
 from course_lib.intervals import RANKING
 from course_lib.metrics import Measures
 

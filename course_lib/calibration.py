@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import (
+from course_lib._engine.inputs import (
     Array,
     Floats,
     in_range,
@@ -14,7 +14,7 @@ from course_lib._inputs import (
     truth_and_probabilities,
     whole_number,
 )
-from course_lib._printing import describe
+from course_lib._engine.printing import describe
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import (
+from course_lib._engine.bootstrap import measure_of, middle
+from course_lib._engine.inputs import (
     Array,
     Flags,
     Seed,
@@ -15,7 +16,8 @@ from course_lib._inputs import (
     truth_and_scores,
     whole_number,
 )
-from course_lib.bootstrap import measure_of, middle
+from course_lib._engine.jackknife import jackknife_variance, leave_one_out
+from course_lib._engine.wilson import Bounds, z_score
 from course_lib.intervals import (
     METRICS,
     RANKING,
@@ -24,9 +26,7 @@ from course_lib.intervals import (
     cost_of_top_negatives,
     scarce_rows,
 )
-from course_lib.jackknife import jackknife_variance, leave_one_out
 from course_lib.metrics import confusion, measure_name
-from course_lib.wilson import Bounds, z_score
 
 
 def compare(

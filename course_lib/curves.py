@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import Array, Flags, Floats, read_only, truth_and_scores
+from course_lib._engine.inputs import Array, Flags, Floats, read_only, truth_and_scores
 from course_lib.metrics import Confusion, Measures, ratio
 
 

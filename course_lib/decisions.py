@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import Array, in_range
+from course_lib._engine.inputs import Array, in_range
 from course_lib.curves import Sweep, threshold_sweep
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import (
+from course_lib._engine.bootstrap import measure_of, middle, resample_counts, resample_ranking
+from course_lib._engine.inputs import (
     Array,
     Flags,
     Seed,
@@ -16,12 +17,11 @@ from course_lib._inputs import (
     truth_and_scores,
     whole_number,
 )
-from course_lib._printing import describe
-from course_lib.bootstrap import measure_of, middle, resample_counts, resample_ranking
+from course_lib._engine.jackknife import jackknife_variance, leave_one_out
+from course_lib._engine.printing import describe
+from course_lib._engine.wilson import Bounds, wilson, wilson_for_mean, z_score
 from course_lib.curves import at_or_above, average_precision, roc_auc, sorted_by_class
-from course_lib.jackknife import jackknife_variance, leave_one_out
 from course_lib.metrics import MEASURES, Confusion, confusion, measure_name
-from course_lib.wilson import Bounds, wilson, wilson_for_mean, z_score
 
 RANKING = {"average_precision": average_precision, "roc_auc": roc_auc}
 METRICS = (*MEASURES, *RANKING)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import in_range, positive_flags, truth_and_probabilities
-from course_lib._printing import describe
+from course_lib._engine.inputs import in_range, positive_flags, truth_and_probabilities
+from course_lib._engine.printing import describe
 
 
 @dataclass(frozen=True, kw_only=True)

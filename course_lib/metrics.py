@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import in_range, positive_flags, whole_number
+from course_lib._engine.inputs import in_range, positive_flags, whole_number
 
 MEASURES = (
     "accuracy",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import Array, labels, read_only, same_kind, same_length
+from course_lib._engine.inputs import Array, labels, read_only, same_kind, same_length
 from course_lib.metrics import Confusion, measure_name
 
 

@@ -7,7 +7,7 @@ Each function returns numpy arrays `(X, y)`; added rows come after the original 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import (
+from course_lib._engine.inputs import (
     Array,
     Floats,
     Seed,

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import (
+from course_lib._engine.grouping import choose_groups
+from course_lib._engine.inputs import (
     Array,
     Seed,
     column,
@@ -15,7 +16,6 @@ from course_lib._inputs import (
     read_only,
     same_length,
 )
-from course_lib.grouping import choose_groups
 
 TRAIN, VALIDATION, TEST = 0, 1, 2
 # The test part always leaves enough for two more, so it is the same with or without validation.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from course_lib._inputs import Floats
+from course_lib._engine.inputs import Floats
 
 DATA = Path(__file__).parent / "data"
 

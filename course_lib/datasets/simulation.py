@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib._inputs import Floats, Seed, generator, in_range, whole_number
+from course_lib._engine.inputs import Floats, Seed, generator, in_range, whole_number
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
-from course_lib._inputs import Floats
+from course_lib._engine.inputs import Floats
 
 
 def summarise(figure: Figure) -> list[str]:

@@ -5,7 +5,7 @@ from numbers import Integral, Real
 
 import pandas as pd
 
-from course_lib._printing import rounded
+from course_lib._engine.printing import rounded
 from course_lib.metrics import MEASURES, Confusion, measure_name
 
 COUNTS = ("tp", "fp", "fn", "tn")

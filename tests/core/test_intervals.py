@@ -12,11 +12,11 @@ from sklearn.metrics import average_precision_score, matthews_corrcoef, roc_auc_
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from course_lib import Interval, confusion, interval
-from course_lib.bootstrap import redraw
+from course_lib._engine.bootstrap import redraw
+from course_lib._engine.jackknife import jackknife_variance, leave_one_out
+from course_lib._engine.wilson import wilson, wilson_for_mean
 from course_lib.intervals import METRICS, RANKING
-from course_lib.jackknife import jackknife_variance, leave_one_out
 from course_lib.metrics import MEASURES
-from course_lib.wilson import wilson, wilson_for_mean
 
 METHODS = ["auto", "bootstrap"]
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)

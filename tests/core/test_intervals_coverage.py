@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 from course_lib import average_precision, confusion, interval
+from course_lib._engine.wilson import wilson
 from course_lib.intervals import METRICS, RANKING
 from course_lib.metrics import Measures
-from course_lib.wilson import wilson
 
 SIMULATIONS = 500
 # The goal, less two standard errors of a simulation this small.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from course_lib._inputs import Array
+from course_lib._engine.inputs import Array
 from course_lib.checks.task import Case, task
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from course_lib import ClassWeights, class_weights, confusion, loss_by_class
-from course_lib._inputs import Array
+from course_lib._engine.inputs import Array
 from course_lib.checks.task import Case, task
 
 

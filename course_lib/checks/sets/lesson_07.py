@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from course_lib import average_precision, confusion, threshold_by_precision, threshold_sweep
-from course_lib._inputs import Array
+from course_lib._engine.inputs import Array
 from course_lib.checks.task import Case, task
 from course_lib.metrics import ratio
 

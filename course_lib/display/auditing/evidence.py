@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import in_range
+from course_lib._engine.inputs import in_range
 from course_lib.calibration import Reliability, brier_score, reliability
 from course_lib.comparison import compare
 from course_lib.curves import Sweep, threshold_sweep

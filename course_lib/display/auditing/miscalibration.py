@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib._inputs import Array
+from course_lib._engine.inputs import Array
+from course_lib._engine.wilson import z_score
 from course_lib.calibration import Reliability
 from course_lib.curves import Sweep
-from course_lib.wilson import z_score
 
 HARMLESS = 1.1  # With a million rows every model is measurably off. Let odds be 10% out.
 

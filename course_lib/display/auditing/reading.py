@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import Array, Flags, column, labels, numbers, positive_flags, same_length
+from course_lib._engine.inputs import (
+    Array,
+    Flags,
+    column,
+    labels,
+    numbers,
+    positive_flags,
+    same_length,
+)
 
 Kind: TypeAlias = Literal["predictions", "probabilities", "scores"]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from course_lib._printing import rounded
+from course_lib._engine.printing import rounded
 from course_lib.display.auditing.evidence import Evidence
 from course_lib.display.auditing.wording import (
     amount,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from course_lib._printing import rounded
+from course_lib._engine.printing import rounded
 
 
 def digits_for(value: float, least: int) -> int:

@@ -5,7 +5,7 @@ Nothing is recomputed for each row. Running totals give all the answers at once.
 
 import numpy as np
 
-from course_lib._inputs import Array, Flags, Floats
+from course_lib._engine.inputs import Array, Flags, Floats
 from course_lib.curves import at_or_above, sorted_by_class
 
 

@@ -8,7 +8,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs import Array, Flags, Floats, as_array, labels, positive_flags, same_length
+from course_lib._engine.inputs import (
+    Array,
+    Flags,
+    Floats,
+    as_array,
+    labels,
+    positive_flags,
+    same_length,
+)
 from course_lib.metrics import confusion
 
 

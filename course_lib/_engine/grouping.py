@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_lib._inputs import Array, Flags
+from course_lib._engine.inputs import Array, Flags
 
 FEW_GROUPS = 14  # Up to here, every possible choice is tried.
 STARTS = 3
