@@ -1,6 +1,6 @@
 """Figures, explorers and tables for notebooks."""
 
-from course_lib.display.auditing import audit
+from course_lib.display.audit_report import audit
 from course_lib.display.explorer import explore, slider
 from course_lib.display.pictures import show
 from course_lib.display.plots import (

@@ -14,10 +14,10 @@ from PIL import Image
 from sklearn import metrics
 
 from course_lib import correct_prior
+from course_lib.auditing.evidence import gather
+from course_lib.auditing.findings import findings
 from course_lib.datasets import simulate_patients
 from course_lib.display import audit
-from course_lib.display.auditing.evidence import gather
-from course_lib.display.auditing.findings import findings
 
 PATIENTS = simulate_patients(2000, prevalence=0.05)
 Y, P = PATIENTS.y, PATIENTS.probabilities
@@ -108,6 +108,7 @@ def test_a_trifling_error_in_a_huge_test_set_is_not_reported():
 
 
 @pytest.mark.parametrize(("rows", "prevalence"), [(200, 0.05), (2000, 0.005), (2000, 0.1)])
+@pytest.mark.slow
 def test_seldom_cries_wolf(rows, prevalence):
     rng, calibrated, useless = np.random.default_rng(0), [], []
     for run in range(200):
@@ -223,6 +224,7 @@ def test_matplotlib_settings_are_neither_changed_nor_used():
         assert dict(mpl.rcParams.copy()) == before
 
 
+@pytest.mark.slow
 def test_a_million_rows_give_a_small_file(tmp_path):
     patients = simulate_patients(1_000_000, prevalence=0.02)
     audit(patients.y, patients.probabilities).save(tmp_path / "report.html")

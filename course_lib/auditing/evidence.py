@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib._engine.inputs import in_range
+from course_lib.auditing.reading import Kind, read
 from course_lib.calibration import Reliability, brier_score, reliability
-from course_lib.comparison import compare
 from course_lib.curves import Sweep, threshold_sweep
-from course_lib.display.auditing.reading import Kind, read
-from course_lib.intervals import RANKING, Interval, interval
+from course_lib.intervals import RANKING, Interval, compare, interval
 from course_lib.metrics import MEASURES, Confusion
 
 

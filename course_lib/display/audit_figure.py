@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from course_lib._engine.wilson import wilson
+from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.wording import counted, share
 from course_lib.calibration import Reliability
 from course_lib.curves import Sweep
-from course_lib.display.auditing.evidence import Evidence
-from course_lib.display.auditing.wording import counted, share
 from course_lib.display.pictures import Picture, canvas_of, show
 from course_lib.display.plots import plot_confusion, plot_precision_recall, plot_reliability
 from course_lib.display.style import BASELINE, POSITIVE, new_plots

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from course_lib._engine.wilson import wilson
-from course_lib.display.auditing.evidence import Evidence
-from course_lib.display.auditing.miscalibration import clear_gap
-from course_lib.display.auditing.wording import amount, counted, percent, plain, share
+from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.miscalibration import clear_gap
+from course_lib.auditing.wording import amount, counted, percent, plain, share
 
 WIDE = 0.2  # An interval wider than this deserves a sentence of its own.
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from course_lib._engine.printing import rounded
-from course_lib.display.auditing.evidence import Evidence
-from course_lib.display.auditing.wording import (
+from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.wording import (
     amount,
     counted,
     digits_for,
