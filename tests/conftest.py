@@ -1,7 +1,13 @@
-"""Make every Hypothesis test repeatable: the same examples each run, on any machine."""
+"""Settings for the whole test run."""
+
+import os
+import tempfile
 
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["lessons.plugin"]
+
+# The same examples each run, on any machine.
 settings.register_profile(
     "course",
     derandomize=True,
@@ -15,3 +21,16 @@ settings.register_profile(
     "search", settings.get_profile("course"), derandomize=False, max_examples=1000
 )
 settings.load_profile("course")
+
+
+def pytest_configure(config):
+    # xdist would start with the files that hold most tests, and leave one worker alone at the end
+    # with a few long ones. In the order of `testpaths`, the short notebooks come last.
+    config.option.loadscopereorder = False
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # The workers already fill the cores.
+    if config.option.nbval and os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        # Every kernel would compile its imports anew. Let them share a cache that is thrown away.
+        cache = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        config.add_cleanup(cache.cleanup)
+        os.environ["PYTHONPYCACHEPREFIX"] = cache.name

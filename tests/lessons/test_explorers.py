@@ -1,57 +1,67 @@
-"""Run each lesson, then move every control. nbval sees only the starting position."""
+"""`pytest --nbval` moves every control of every lesson. Here it must notice each kind of fault."""
 
-import ast
-import itertools
-import socket
+import re
+import subprocess
+import sys
 
-import matplotlib as mpl
+import nbformat
 import pytest
-from course_files import LESSONS, code_cells, each
+from course_files import ROOT
+from nbformat.v4 import new_code_cell, new_notebook
 
-from course_lib.display.explorer import Explorer
+SETUP = """
+import socket
+import numpy as np
+from course_lib.display import explore, new_plot, slider
+
+def lesson(y=lambda a, b: a + b, text=lambda a, b: f"{a} {b}"):
+    def move(ax, a, b):
+        ax.plot([0, 1], [0, y(a, b)])
+        return text(a, b)
+
+    ax = new_plot("x", "y", xlim=(0, 1), ylim=(0, 9))
+    return explore(ax, move, alt="A line.", a=slider([1, 2]), b=slider([1, 2]))
+"""
+CONNECT = """
+with socket.create_server(("127.0.0.1", 0)) as server, socket.socket() as client:
+    try:
+        client.connect(server.getsockname())
+    except OSError:
+        pass
+"""
+FAULTS = {
+    "the lesson has no explorer": [],
+    "b leaves the picture alone": ["lesson(y=lambda a, b: a)"],
+    "a leaves the text alone": ["lesson(text=lambda a, b: str(b))"],
+    "ZeroDivisionError": ["lesson(y=lambda a, b: 1 / (4 - a - b))"],
+    "RuntimeWarning": ["lesson(y=lambda a, b: np.log(4 - a - b))"],
+    "is nan here": ["lesson(text=lambda a, b: f'{a} {b} is {np.nan if a == 2 else 0} here')"],
+    "a later cell changed": ["k = 1\nlesson(y=lambda a, b: k * (a + b))", "k = 2"],
+    "used the network": ["lesson()", CONNECT],
+}
 
 
-def run_lesson(path):
-    """Return each explorer with the picture that it showed when it was made."""
-    namespace, explorers = {"__name__": "__main__"}, []
-    for cell in code_cells(path):
-        body = ast.parse(cell.source).body
-        last = body.pop().value if isinstance(body[-1], ast.Expr) else ast.Constant(None)
-        exec(compile(ast.Module(body, []), path.name, "exec"), namespace)
-        last = ast.fix_missing_locations(ast.Expression(last))
-        value = eval(compile(last, path.name, "eval"), namespace)
-        if isinstance(value, Explorer):
-            explorers.append((value, value._view.value))
-    return explorers
+@pytest.mark.slow
+def test_nbval_fails_a_faulty_lesson(tmp_path):
+    """One kernel meets all the faults in turn, and the last two stay for the plugin's own cells."""
+    *early, changed, online = FAULTS.values()
+    sources = [SETUP]
+    for cells in early:
+        sources += [*cells, "_watcher.check_explorers()", "_watcher.explorers.clear()"]
+    sources += [*changed, *online]
+    (tmp_path / "notebooks").mkdir()
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    nbformat.write(notebook, tmp_path / "notebooks" / "faulty.ipynb")
 
-
-def picture_and_readout(explorer):
-    picture, _, readout = explorer._view.value.partition("<div")
-    assert picture.startswith("<img"), readout
-    assert "nan" not in readout.split(), readout
-    return picture, readout
-
-
-@each(LESSONS)
-def test_runs_offline_and_every_control_works_at_both_ends(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
-    with mpl.rc_context():
-        explorers = run_lesson(path)
-        assert explorers
-        for explorer, first_view in explorers:
-            # After Run All, a later cell may have rebound a name that `move` reads.
-            assert explorer._frame() == first_view, "a later cell changed this explorer"
-            controls = list(explorer._controls.values())
-            for control in controls:
-                start, ends = control.index, []
-                for end in (0, len(control.options) - 1):
-                    control.index = end
-                    ends.append(picture_and_readout(explorer))
-                control.index = start
-                assert ends[0][0] != ends[1][0], f"{control.description} leaves the picture alone"
-                assert ends[0][1] != ends[1][1], f"{control.description} leaves the text alone"
-            for corner in itertools.product(*[(0, len(c.options) - 1) for c in controls]):
-                for control, end in zip(controls, corner, strict=True):
-                    control.index = end
-                picture_and_readout(explorer)
+    options = ["--nbval", "--nbval-current-env", "-p", "lessons.plugin"]
+    output = subprocess.run(
+        [sys.executable, "-m", "pytest", *options, "-o", f"pythonpath='{ROOT / 'tests'}'"],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    ).stdout
+    errors = re.findall(r"(?m)^AssertionError: .*", re.sub(r"\x1b\[[\d;]*m", "", output))
+    assert len(errors) == len(FAULTS), output
+    for words, error in zip(FAULTS, errors, strict=True):
+        assert words in error
