@@ -11,11 +11,12 @@ from scipy import stats
 from benchmarks.tables import table
 from benchmarks.worlds import GRID, Cell
 from course_lib import Confusion, interval
+from course_lib._engine.bounds import count_bounds
 from course_lib._engine.inputs import Array, Flags, Floats
-from course_lib.intervals import METRICS, RANKING, count_bounds
+from course_lib.intervals import METRICS, RANKING
 from course_lib.metrics import MEASURES, Measures, ratio
 
-GOAL = 0.93
+PROMISE = 0.93
 SECOND_TRIAL = 5  # Times as many simulations as the first.
 SCIPY_SIMULATIONS, SCIPY_RESAMPLES, SCIPY_MOST_ROWS = 20, 500, 6000
 
@@ -99,7 +100,7 @@ def measure(cell: Cell, rng: np.random.Generator) -> list[dict[str, object]]:
             auto_bounds(cell, metric, repeats, rng), true_value
         )
         record["again"] = np.nan
-        if record["auto"] < GOAL:
+        if record["auto"] < PROMISE:
             # Among so many cells some look short by luck, so those get a fresh, larger trial.
             record["again"], _ = coverage_and_width(
                 auto_bounds(cell, metric, SECOND_TRIAL * repeats, rng), true_value
@@ -135,9 +136,9 @@ def run(every_cell: bool = False) -> None:
             for positives, part in found[found.metric == metric].groupby("positives")
         ),
     )
-    short = found[found.again < GOAL].sort_values("again")
+    short = found[found.again < PROMISE].sort_values("again")
     print(
-        f"\nOf {len(found):,} cells, {found.again.count()} were under {GOAL:.0%} in the first"
+        f"\nOf {len(found):,} cells, {found.again.count()} were under {PROMISE:.0%} in the first"
         f" trial, and {len(short)} in the second trial too."
     )
     if len(short):

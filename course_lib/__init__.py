@@ -1,7 +1,6 @@
 """A small numpy library for judging classifiers when one class is rare."""
 
 from course_lib.calibration import Reliability, brier_score, correct_prior, reliability
-from course_lib.comparison import compare
 from course_lib.curves import Sweep, average_precision, roc_auc, threshold_sweep
 from course_lib.decisions import (
     threshold_by_cost,
@@ -9,7 +8,7 @@ from course_lib.decisions import (
     threshold_by_precision,
     threshold_by_recall,
 )
-from course_lib.intervals import Interval, interval
+from course_lib.intervals import Interval, compare, interval
 from course_lib.losses import ClassLoss, ClassWeights, class_weights, loss_by_class
 from course_lib.metrics import Confusion, confusion
 from course_lib.models import ConstantClassifier, LogisticClassifier

@@ -50,16 +50,13 @@ def reliability(
     """
     truth, p = truth_and_probabilities(y_true, probabilities, positive)
     edges = np.quantile(p, np.linspace(0, 1, whole_number(bins, "bins") + 1)[1:-1])
-    bin_of_row = np.searchsorted(edges, p)
+    _, bin_of_row = np.unique(np.searchsorted(edges, p), return_inverse=True)
     rows = np.bincount(bin_of_row)
-    used = rows > 0
-    positives = np.bincount(bin_of_row[truth], minlength=len(rows))[used]
-    return Reliability(
-        predicted=read_only(np.bincount(bin_of_row, weights=p)[used] / rows[used]),
-        observed=read_only(positives / rows[used]),
-        rows=read_only(rows[used]),
-        positives=read_only(positives),
-    )
+    positives = np.bincount(bin_of_row[truth], minlength=len(rows))
+    predicted = np.bincount(bin_of_row, weights=p) / rows
+    observed = positives / rows
+    read_only(predicted, observed, rows, positives)
+    return Reliability(predicted=predicted, observed=observed, rows=rows, positives=positives)
 
 
 def correct_prior(probabilities: ArrayLike, *, trained_at: float, used_at: float) -> Floats:

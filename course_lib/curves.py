@@ -7,19 +7,19 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._engine.inputs import Array, Flags, Floats, read_only, truth_and_scores
+from course_lib._engine.inputs import Array, read_only, truth_and_scores
+from course_lib._engine.ranking import at_or_above, count_below, count_by_score, sorted_by_class
 from course_lib.metrics import Confusion, Measures, ratio
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Sweep(Measures[Floats]):
+class Sweep(Measures):
     """The counts and measures at each threshold, as arrays, from the highest threshold down."""
 
     thresholds: Array
 
     def __post_init__(self) -> None:
-        for array in (self.thresholds, self.tp, self.fp, self.fn, self.tn):
-            read_only(array)
+        read_only(self.thresholds, self.tp, self.fp, self.fn, self.tn)
 
     def at(self, threshold: float) -> Confusion:
         """Return the counts when every score at or above `threshold` is flagged."""
@@ -43,28 +43,10 @@ def threshold_sweep(y_true: ArrayLike, scores: ArrayLike, *, positive: object = 
     >>> threshold_sweep([0, 1, 0, 1], [0.1, 0.5, 0.6, 0.9]).recall.tolist()
     [0.5, 0.5, 1.0, 1.0]
     """
-    truth, values = truth_and_scores(y_true, scores, positive)
-    ordered = np.sort(values)
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    thresholds = ordered[starts]
-    # Sorting values is much faster than sorting rows, so we look the few positives up afterwards.
-    places = np.searchsorted(thresholds, np.sort(values[truth]))
-    tp = np.cumsum(np.bincount(places, minlength=len(thresholds))[::-1])
-    fp = len(values) - starts[::-1] - tp
-    return Sweep(thresholds=thresholds[::-1], tp=tp, fp=fp, fn=tp[-1] - tp, tn=fp[-1] - fp)
-
-
-def sorted_by_class(truth: Flags, scores: Array) -> tuple[Array, Array]:
-    """Return the positives' scores and the negatives' scores, each from low to high."""
-    positives, negatives = scores[truth], scores[~truth]
-    positives.sort()
-    negatives.sort()
-    return positives, negatives
-
-
-def at_or_above(ordered: Array, thresholds: Array) -> Array:
-    """Count the sorted scores that each threshold flags."""
-    return np.asarray(len(ordered) - np.searchsorted(ordered, thresholds))
+    truth, scores = truth_and_scores(y_true, scores, positive)
+    thresholds, positives, negatives = count_by_score(truth, scores)  # From the highest down.
+    tp, fp = np.cumsum(positives), np.cumsum(negatives)
+    return Sweep(thresholds=thresholds, tp=tp, fp=fp, fn=tp[-1] - tp, tn=fp[-1] - fp)
 
 
 def average_precision(y_true: ArrayLike, scores: ArrayLike, *, positive: object = None) -> float:
@@ -75,9 +57,12 @@ def average_precision(y_true: ArrayLike, scores: ArrayLike, *, positive: object 
     >>> round(average_precision([1, 0, 0, 1], [0.9, 0.2, 0.6, 0.5]), 3)
     0.833
     """
-    positives, negatives = sorted_by_class(*truth_and_scores(y_true, scores, positive))
-    tp, fp = at_or_above(positives, positives), at_or_above(negatives, positives)
-    return float(ratio(np.sum(tp / (tp + fp)), len(positives)))
+    truth, scores = truth_and_scores(y_true, scores, positive)
+    positives, negatives = sorted_by_class(truth, scores)
+    thresholds = positives
+    tp, fp = at_or_above(positives, thresholds), at_or_above(negatives, thresholds)
+    precision = tp / (tp + fp)
+    return float(ratio(precision.sum(), len(precision)))
 
 
 def roc_auc(y_true: ArrayLike, scores: ArrayLike, *, positive: object = None) -> float:
@@ -88,7 +73,7 @@ def roc_auc(y_true: ArrayLike, scores: ArrayLike, *, positive: object = None) ->
     >>> roc_auc([1, 0, 0, 1], [0.9, 0.2, 0.6, 0.5])
     0.75
     """
-    positives, negatives = sorted_by_class(*truth_and_scores(y_true, scores, positive))
-    below = np.searchsorted(negatives, positives, side="left")
-    below_or_tied = np.searchsorted(negatives, positives, side="right")
-    return float(ratio(np.sum(below + below_or_tied) / 2, len(positives) * len(negatives)))
+    truth, scores = truth_and_scores(y_true, scores, positive)
+    positives, negatives = sorted_by_class(truth, scores)
+    pairs_in_order = count_below(negatives, positives).sum()
+    return float(ratio(pairs_in_order, len(positives) * len(negatives)))

@@ -27,8 +27,10 @@ def threshold_by_cost(
     0.5
     """
     sweep = _sweep(y_true, scores, positive)
-    flag_nobody = sweep.at(math.inf).cost(miss=miss, false_alarm=false_alarm)
-    best = _first_best(-np.append(flag_nobody, sweep.cost(miss=miss, false_alarm=false_alarm)))
+    miss, false_alarm = in_range(miss, "miss", 0), in_range(false_alarm, "false_alarm", 0)
+    costs = miss * sweep.fn + false_alarm * sweep.fp
+    flag_nobody = miss * sweep.tp[-1]  # Every positive is missed.
+    best = _first_best(-np.append(flag_nobody, costs))
     return _threshold(sweep, best - 1) if best else math.inf
 
 

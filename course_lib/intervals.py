@@ -1,15 +1,13 @@
-"""How far a measure could be from the value that an endless test set would give."""
+"""How far a measure, or a gap between two models, could be from its true value."""
 
 import math
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._engine.bootstrap import measure_of, middle, resample_counts, resample_ranking
+from course_lib._engine.bootstrap import middle, resample_counts, resample_ranking
+from course_lib._engine.bounds import count_bounds, ranking_bounds
 from course_lib._engine.inputs import (
-    Array,
-    Flags,
     Seed,
     generator,
     in_range,
@@ -17,11 +15,11 @@ from course_lib._engine.inputs import (
     truth_and_scores,
     whole_number,
 )
-from course_lib._engine.jackknife import jackknife_variance, leave_one_out
+from course_lib._engine.paired import paired_bounds, paired_margins
 from course_lib._engine.printing import describe
-from course_lib._engine.wilson import Bounds, wilson, wilson_for_mean, z_score
-from course_lib.curves import at_or_above, average_precision, roc_auc, sorted_by_class
-from course_lib.metrics import MEASURES, Confusion, confusion, measure_name
+from course_lib._engine.wilson import Bounds
+from course_lib.curves import average_precision, roc_auc
+from course_lib.metrics import MEASURES, confusion, measure_name
 
 RANKING = {"average_precision": average_precision, "roc_auc": roc_auc}
 METRICS = (*MEASURES, *RANKING)
@@ -40,13 +38,6 @@ class Interval:
 
     def __repr__(self) -> str:
         return describe(self)
-
-
-def around(estimate: float, bounds: Bounds, limits: Bounds, method: str) -> Interval:
-    """Make the bounds hold their estimate, and stay within what the measure can be."""
-    low = min(estimate, max(limits[0], bounds[0]))
-    high = max(estimate, min(limits[1], bounds[1]))
-    return Interval(float(estimate), float(low), float(high), method)
 
 
 def interval(
@@ -69,9 +60,7 @@ def interval(
     >>> interval([1] * 8 + [0] * 92, [1] * 8 + [0] * 92, "recall")
     Interval(estimate=1.000, low=0.676, high=1.000, method='wilson')
     """
-    metric = measure_name(metric, METRICS)
-    level = in_range(level, "level", 0, 1, ends=False)
-    resamples = whole_number(resamples, "resamples")
+    metric, level, resamples = _checked(metric, level, resamples)
     if method not in ("auto", "bootstrap"):
         raise ValueError(f"method is {method!r}. Choose one of: auto, bootstrap.")
     name = AUTO[metric] if method == "auto" else method
@@ -91,89 +80,62 @@ def interval(
     elif method == "bootstrap":
         bounds = middle(resample_counts(counts, metric, resamples, rng), level)
     elif metric in RANKING:
-        bounds = _ranking_bounds(truth, scores, metric, estimate, level)
+        bounds = ranking_bounds(truth, scores, metric, estimate, level)
     else:
         bounds = count_bounds(counts, metric, level, resamples, rng)
-    return around(estimate, bounds, (-1 if metric == "mcc" else 0, 1), name)
+    return _around(estimate, bounds, (-1 if metric == "mcc" else 0, 1), name)
 
 
-def scarce_rows(truth: Flags, metric: str) -> int:
-    """Count the rows that a ranking measure rests on: the positives, or AUC's smaller class."""
-    positives = int(np.count_nonzero(truth))
-    return min(positives, len(truth) - positives) if metric == "roc_auc" else positives
+def compare(
+    y_true: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    metric: str,
+    *,
+    level: float = 0.95,
+    resamples: int = 2000,
+    seed: Seed = 0,
+    positive: object = None,
+) -> Interval:
+    """Return a's measure minus b's, with a paired interval. If it holds 0, there is no winner.
 
+    `a` and `b` hold scores for "average_precision" and "roc_auc", and labels for the rest.
+    Only labels use `resamples` and `seed`. NaN if the measure is undefined for either model.
 
-def cost_of_top_negatives(truth: Flags, scores: Array, extra: float) -> float:
-    """How much average precision would fall if `extra` more negatives outscored every row."""
-    positives, negatives = sorted_by_class(truth, scores)
-    tp, fp = at_or_above(positives, positives), at_or_above(negatives, positives)
-    return float(np.mean(tp / (tp + fp) - tp / (tp + fp + extra)))
-
-
-def _ranking_bounds(
-    truth: Flags, scores: Array, metric: str, estimate: float, level: float
-) -> Bounds:
-    """Both measures average one value for each positive: its precision, or its rank."""
-    variance = jackknife_variance(leave_one_out(truth, scores, metric))
-    n = scarce_rows(truth, metric)
-    if metric == "roc_auc":
-        # A positive that the model cannot see still beats some negatives, so it costs under 1.
-        return wilson_for_mean(estimate, variance, n, level, reach=2 / 3)
-    # A small sample often has no negative at the top, so the lower bound allows for part of one:
-    # a quarter, at level 0.95.
-    cautious = estimate - cost_of_top_negatives(truth, scores, z_score(level) ** 2 / 16)
-    low, _ = wilson_for_mean(cautious, variance, n, level)
-    _, high = wilson_for_mean(estimate, variance, n, level)
-    return low, high
-
-
-def count_bounds(
-    counts: Confusion, metric: str, level: float, resamples: int, rng: np.random.Generator
-) -> Bounds:
-    """Return the bounds that "auto" gives to a measure of the confusion counts."""
-    if metric == "mcc":
-        return _mcc_bounds(counts, level, resamples, rng)
-    if metric == "balanced_accuracy":
-        return _balanced_accuracy_bounds(counts, level)
-    return _share_bounds(counts, metric, level)
-
-
-def _share_bounds(counts: Confusion, metric: str, level: float) -> Bounds:
-    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    hits, others = {
-        "accuracy": (tp + tn, fp + fn),
-        "precision": (tp, fp),
-        "recall": (tp, fn),
-        "specificity": (tn, fp),
-        "prevalence": (tp + fn, fp + tn),
-        "f1": (tp, fp + fn),
-    }[metric]
-    low, high = wilson(hits, hits + others, level)
-    if metric == "f1":  # F1 is no share, but it is 2J / (1 + J) for the share J just bounded.
-        return 2 * low / (1 + low), 2 * high / (1 + high)
-    return low, high
-
-
-def _balanced_accuracy_bounds(counts: Confusion, level: float) -> Bounds:
-    """Recall and specificity err independently, so their margins add like a right angle's sides."""
-    recall = _share_bounds(counts, "recall", level)
-    specificity = _share_bounds(counts, "specificity", level)
-    down, up = (
-        math.hypot(one - counts.recall, other - counts.specificity) / 2
-        for one, other in zip(recall, specificity, strict=True)
-    )
-    return counts.balanced_accuracy - down, counts.balanced_accuracy + up
-
-
-def _mcc_bounds(
-    counts: Confusion, level: float, resamples: int, rng: np.random.Generator
-) -> Bounds:
-    """Gamma draws are smooth stand-ins for resampled counts: the Bayesian (Dirichlet) bootstrap.
-
-    No bootstrap draws a kind of row that it has not seen. So the lower bound adds half a row of
-    each kind of mistake, and the upper bound half a row of each kind of right answer.
+    >>> found = compare([1] * 12, [1] * 10 + [0] * 2, [1] * 8 + [0] * 4, "recall")
+    >>> round(found.estimate, 3), found.low < 0 < found.high
+    (0.167, True)
     """
-    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    unlucky = rng.standard_gamma([tp, fp + 0.5, fn + 0.5, tn], (resamples, 4))
-    lucky = rng.standard_gamma([tp + 0.5, fp, fn, tn + 0.5], (resamples, 4))
-    return middle(measure_of(unlucky, "mcc"), level)[0], middle(measure_of(lucky, "mcc"), level)[1]
+    metric, level, resamples = _checked(metric, level, resamples)
+    rng = generator(seed)
+
+    if metric in RANKING:
+        truth, first = truth_and_scores(y_true, a, positive, "a")
+        _, second = truth_and_scores(truth, b, None, "b")
+        one, other = (RANKING[metric](truth, scores) for scores in (first, second))
+    else:
+        truth, first, second = positive_flags(positive, y_true=y_true, a=a, b=b)
+        one, other = (getattr(confusion(truth, flags), metric) for flags in (first, second))
+    estimate = one - other
+    name = "paired-jackknife" if metric in RANKING else "paired-dirichlet"
+    if math.isnan(estimate):
+        return Interval(math.nan, math.nan, math.nan, name)
+
+    if metric in RANKING:
+        down, up = paired_margins(truth, first, second, metric, level)
+        bounds = estimate - down, estimate + up
+    else:
+        bounds = paired_bounds(truth, first, second, metric, level, resamples, rng)
+    return _around(estimate, bounds, (-2, 2) if metric == "mcc" else (-1, 1), name)
+
+
+def _checked(metric: str, level: float, resamples: int) -> tuple[str, float, int]:
+    metric, level = measure_name(metric, METRICS), in_range(level, "level", 0, 1, ends=False)
+    return metric, level, whole_number(resamples, "resamples")
+
+
+def _around(estimate: float, bounds: Bounds, limits: Bounds, method: str) -> Interval:
+    """Make the bounds hold their estimate, and stay within what the measure can be."""
+    low = min(estimate, max(limits[0], bounds[0]))
+    high = max(estimate, min(limits[1], bounds[1]))
+    return Interval(float(estimate), float(low), float(high), method)

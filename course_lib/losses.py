@@ -64,10 +64,10 @@ def loss_by_class(
     ClassLoss(positive=0.69, negative=2.08, mean=0.69)
     """
     truth, p = truth_and_probabilities(y_true, probabilities, positive)
-    weights = checked_weights(weights)
+    weights, eps = checked_weights(weights), in_range(eps, "eps", 0, 0.5)
     given_to_truth = np.where(truth, p, 1 - p)
     with np.errstate(divide="ignore"):  # With eps=0, a sure mistake rightly costs infinity.
-        losses = -np.log(np.maximum(given_to_truth, in_range(eps, "eps", 0, 0.5)))
+        losses = -np.log(np.maximum(given_to_truth, eps))
     # A weight of 0 leaves a class out, even when its loss is infinite.
     on_positives = weights.positive * float(losses[truth].sum()) if weights.positive else 0.0
     on_negatives = weights.negative * float(losses[~truth].sum()) if weights.negative else 0.0

@@ -1,7 +1,7 @@
 """The four confusion counts, and every measure that is made from them."""
 
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,8 +19,6 @@ MEASURES = (
     "prevalence",
 )
 
-Value = TypeVar("Value")
-
 
 def ratio(part: Any, whole: Any) -> Any:
     """Divide numbers or arrays. Zero out of zero is undefined, so it gives NaN and not 0."""
@@ -30,7 +28,7 @@ def ratio(part: Any, whole: Any) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Measures(Generic[Value]):
+class Measures:
     """The formulas, written once. They work on four counts or on four arrays of counts."""
 
     tp: Any
@@ -38,68 +36,63 @@ class Measures(Generic[Value]):
     fn: Any
     tn: Any
 
-    def _share(self, part: Any, whole: Any) -> Value:
-        share: Value = ratio(part, whole)
-        return share
-
     @property
-    def prevalence(self) -> Value:
+    def prevalence(self) -> Any:
         """The share of all rows that are positive."""
-        return self._share(self.tp + self.fn, self.tp + self.fp + self.fn + self.tn)
+        return ratio(self.tp + self.fn, self.tp + self.fp + self.fn + self.tn)
 
     @property
-    def accuracy(self) -> Value:
+    def accuracy(self) -> Any:
         """The share of all rows that got the right answer."""
-        return self._share(self.tp + self.tn, self.tp + self.fp + self.fn + self.tn)
+        return ratio(self.tp + self.tn, self.tp + self.fp + self.fn + self.tn)
 
     @property
-    def precision(self) -> Value:
+    def precision(self) -> Any:
         """The share of flagged rows that are positive."""
-        return self._share(self.tp, self.tp + self.fp)
+        return ratio(self.tp, self.tp + self.fp)
 
     @property
-    def recall(self) -> Value:
+    def recall(self) -> Any:
         """The share of positives that were flagged."""
-        return self._share(self.tp, self.tp + self.fn)
+        return ratio(self.tp, self.tp + self.fn)
 
     @property
-    def specificity(self) -> Value:
+    def specificity(self) -> Any:
         """The share of negatives that were not flagged."""
-        return self._share(self.tn, self.tn + self.fp)
+        return ratio(self.tn, self.tn + self.fp)
 
     @property
-    def balanced_accuracy(self) -> Value:
+    def balanced_accuracy(self) -> Any:
         """The mean of recall and specificity."""
-        return self._share(np.add(self.recall, self.specificity), 2)  # type: ignore[call-overload]
+        return (self.recall + self.specificity) / 2
 
     @property
-    def f1(self) -> Value:
+    def f1(self) -> Any:
         """The harmonic mean of precision and recall."""
-        return self.f_beta(1)
+        return ratio(2 * self.tp, 2 * self.tp + self.fn + self.fp)
 
-    def f_beta(self, beta: float) -> Value:
+    def f_beta(self, beta: float) -> Any:
         """Like F1, but a miss counts beta squared times as much as a false alarm."""
         weight = in_range(beta, "beta", 0) ** 2
         found = (1 + weight) * self.tp
-        return self._share(found, found + weight * self.fn + self.fp)
+        return ratio(found, found + weight * self.fn + self.fp)
 
     @property
-    def mcc(self) -> Value:
+    def mcc(self) -> Any:
         """The Matthews correlation between the true labels and the predictions."""
         # Floats, because the product of four large counts overflows an integer.
         tp, fp, fn, tn = (1.0 * count for count in (self.tp, self.fp, self.fn, self.tn))
         spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
-        return self._share(tp * tn - fp * fn, spread)
+        return ratio(tp * tn - fp * fn, spread)
 
-    def cost(self, *, miss: float, false_alarm: float) -> Value:
+    def cost(self, *, miss: float, false_alarm: float) -> Any:
         """The total cost of the mistakes, given the cost of one mistake of each kind."""
         miss, false_alarm = in_range(miss, "miss", 0), in_range(false_alarm, "false_alarm", 0)
-        total: Value = miss * self.fn + false_alarm * self.fp
-        return total
+        return miss * self.fn + false_alarm * self.fp
 
 
 @dataclass(frozen=True, kw_only=True)
-class Confusion(Measures[float]):
+class Confusion(Measures):
     """True positives, false positives (false alarms), false negatives (misses), true negatives."""
 
     tp: int
@@ -120,10 +113,11 @@ def confusion(y_true: ArrayLike, y_pred: ArrayLike, *, positive: object = None) 
     (Confusion(tp=1, fp=2, fn=1, tn=1), 0.5)
     """
     truth, flagged = positive_flags(positive, y_true=y_true, y_pred=y_pred)
-    tp = int(np.count_nonzero(truth & flagged))
-    fp = int(np.count_nonzero(flagged)) - tp
-    fn = int(np.count_nonzero(truth)) - tp
-    return Confusion(tp=tp, fp=fp, fn=fn, tn=len(truth) - tp - fp - fn)
+    tp = np.count_nonzero(truth & flagged)
+    fp = np.count_nonzero(~truth & flagged)
+    fn = np.count_nonzero(truth & ~flagged)
+    tn = np.count_nonzero(~truth & ~flagged)
+    return Confusion(tp=int(tp), fp=int(fp), fn=int(fn), tn=int(tn))
 
 
 def measure_name(metric: str, allowed: tuple[str, ...] = MEASURES) -> str:

@@ -59,6 +59,8 @@ def confusion_matrix(y_true: ArrayLike, y_pred: ArrayLike) -> ConfusionMatrix:
     same_length(y_true=truth, y_pred=predicted)
     same_kind(y_true=truth, y_pred=predicted)
     names, codes = np.unique(np.append(truth, predicted), return_inverse=True)
+    row, column = np.split(codes, 2)  # The true class picks the row, the prediction the column.
     counts = np.zeros((len(names), len(names)), dtype=int)
-    np.add.at(counts, (codes[: len(truth)], codes[len(truth) :]), 1)
-    return ConfusionMatrix(labels=tuple(names.tolist()), counts=read_only(counts))
+    np.add.at(counts, (row, column), 1)
+    read_only(counts)
+    return ConfusionMatrix(labels=tuple(names.tolist()), counts=counts)

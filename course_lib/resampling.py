@@ -19,8 +19,7 @@ from course_lib._engine.inputs import (
     same_length,
     whole_number,
 )
-
-DISTANCES_AT_ONCE = 500_000
+from course_lib._engine.neighbours import nearest_others
 
 
 def oversample(
@@ -29,7 +28,8 @@ def oversample(
     """Add copies of minority rows, drawn with replacement."""
     X, y, minority, majority = _two_classes(X, y, ratio)
     extra = round(ratio * len(majority)) - len(minority)
-    rows = np.append(np.arange(len(y)), generator(seed).choice(minority, extra))
+    copies = generator(seed).choice(minority, extra, replace=True)
+    rows = np.append(np.arange(len(y)), copies)
     return X[rows], y[rows]
 
 
@@ -61,27 +61,10 @@ def smote(
     points = X[minority]
     extra = round(ratio * len(majority)) - len(minority)
     start = rng.integers(len(points), size=extra)
-    end = _nearest(points, neighbors)[start, rng.integers(neighbors, size=extra)]
-    invented = points[start] + rng.random((extra, 1)) * (points[end] - points[start])
+    end = nearest_others(points, neighbors)[start, rng.integers(neighbors, size=extra)]
+    step = rng.random((extra, 1))
+    invented = points[start] + step * (points[end] - points[start])
     return np.vstack([X, invented]), np.append(y, y[minority[start]])
-
-
-def _nearest(points: Floats, count: int) -> Array:
-    """Find each point's nearest other points, a block at a time so that memory stays small."""
-    # Far from zero, the formula below would lose digits. One outlier cannot move a median.
-    points = points - np.median(points, axis=0)
-    half_squares = np.sum(points**2, axis=1) / 2
-    nearest = np.empty((len(points), count), dtype=int)
-    blocks = min(len(points), 1 + len(points) ** 2 // DISTANCES_AT_ONCE)
-    for rows in np.array_split(np.arange(len(points)), blocks):
-        # |a - b|^2 = |a|^2 + |b|^2 - 2ab, and |a|^2 does not change which b is nearest to a.
-        far = points[rows] @ points.T
-        np.subtract(half_squares, far, out=far)
-        taken = rows  # A point is not its own neighbour.
-        for rank in range(count):
-            far[np.arange(len(rows)), taken] = np.inf
-            taken = nearest[rows, rank] = far.argmin(axis=1)
-    return nearest
 
 
 def _two_classes(X: ArrayLike, y: ArrayLike, ratio: float) -> tuple[Array, Array, Array, Array]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from course_lib._engine.inputs import Array, Flags, Floats
+from course_lib._engine.ranking import sorted_by_class
 from course_lib._engine.wilson import Bounds
-from course_lib.curves import sorted_by_class
 from course_lib.metrics import Confusion, Measures, ratio
 
 BATCH = 100_000  # Counts held at once, so that memory does not grow with the resamples.

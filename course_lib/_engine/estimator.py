@@ -80,8 +80,8 @@ class Classifier:
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the accuracy, scikit-learn's default score. Lesson 01 shows why to distrust it."""
-        predicted = self.predict(X)
-        return confusion(y, predicted, positive=self.classes_[self._positive_column]).accuracy
+        counts = confusion(y, self.predict(X), positive=self.classes_[self._positive_column])
+        return float(counts.accuracy)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

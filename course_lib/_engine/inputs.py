@@ -92,6 +92,12 @@ def same_length(**arrays: Array) -> None:
         raise ValueError(f"Lengths differ: {found}. Give one value for each row in all of them.")
 
 
+def beside(y: Array, values: ArrayLike, name: str) -> Array:
+    array = column(values, name)
+    same_length(**{"y": y, name: array})
+    return array
+
+
 def same_kind(**arrays: Array) -> None:
     kinds = {name: _kind(type(array[0])) for name, array in arrays.items()}
     if len(set(kinds.values())) > 1:
@@ -140,15 +146,9 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
 
 def _compact(array: Array) -> Array:
     """Integers that are all 0 or 1 fit in one byte each, which makes every later pass quick."""
-    if array.dtype.kind not in "iu":
-        return array
-    compact, rows = np.empty(len(array), np.int8), 2**15
-    for start in range(0, len(array), rows):  # A block is checked and copied while it is in cache.
-        block = array[start : start + rows]
-        if not 0 <= np.bitwise_or.reduce(block) <= 1:
-            return array
-        compact[start : start + rows] = block
-    return compact
+    if array.dtype.kind in "iu" and 0 <= np.bitwise_or.reduce(array) <= 1:
+        return array.astype(np.int8)
+    return array
 
 
 def _could_join(positive: object, found: set[Any]) -> bool:
@@ -160,9 +160,7 @@ def _distinct(array: Array) -> set[Any]:
     if array.dtype.kind in "biuf":
         # Two passes answer the usual case; np.unique would take most of a measure's time.
         low, high = array.min().item(), array.max().item()
-        if high - low <= 1:
-            return {low, high}
-        if np.all((array == low) | (array == high)):
+        if high - low <= 1 or np.all((array == low) | (array == high)):
             return {low, high}
     return set(array.tolist())
 
@@ -240,7 +238,7 @@ def generator(seed: Seed) -> np.random.Generator:
     return np.random.default_rng(whole_number(seed, "seed", minimum=0))
 
 
-def read_only(array: Array) -> Array:
+def read_only(*arrays: Array) -> None:
     """A frozen result cannot be changed through its arrays either."""
-    array.flags.writeable = False
-    return array
+    for array in arrays:
+        array.flags.writeable = False

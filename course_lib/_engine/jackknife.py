@@ -6,7 +6,7 @@ Nothing is recomputed for each row. Running totals give all the answers at once.
 import numpy as np
 
 from course_lib._engine.inputs import Array, Flags, Floats
-from course_lib.curves import at_or_above, sorted_by_class
+from course_lib._engine.ranking import at_or_above, count_below, sorted_by_class
 
 
 def leave_one_out(truth: Flags, scores: Array, metric: str) -> Floats:
@@ -27,16 +27,10 @@ def _roc_auc_without(truth: Flags, scores: Array) -> Floats:
     positives, negatives = sorted_by_class(truth, scores)
     # Each row takes with it the pairs that it helped to put in the right order.
     pairs = np.empty(len(truth))
-    pairs[truth] = _count_below(negatives, scores[truth])
-    pairs[~truth] = len(positives) - _count_below(positives, scores[~truth])
+    pairs[truth] = count_below(negatives, scores[truth])
+    pairs[~truth] = len(positives) - count_below(positives, scores[~truth])
     pairs_left = (len(positives) - truth) * (len(negatives) - ~truth)
     return np.asarray((pairs[truth].sum() - pairs) / pairs_left)
-
-
-def _count_below(ordered: Array, scores: Array) -> Floats:
-    """A tie counts half."""
-    below = np.searchsorted(ordered, scores, side="left")
-    return np.asarray((below + np.searchsorted(ordered, scores, side="right")) / 2)
 
 
 def _average_precision_without(truth: Flags, scores: Array) -> Floats:

@@ -11,7 +11,8 @@ from imblearn.under_sampling import RandomUnderSampler
 from scipy.spatial.distance import cdist
 from scipy.stats import chisquare, ks_2samp
 
-from course_lib import oversample, resampling, smote, undersample
+from course_lib import oversample, smote, undersample
+from course_lib._engine import neighbours
 
 ratios = st.sampled_from([0.5, 0.75, 1.0])
 
@@ -100,9 +101,9 @@ def test_smote_finds_the_true_neighbours(trouble, monkeypatch):
     elif trouble == "repeats":
         points[:10] = points[10]
     else:
-        monkeypatch.setattr(resampling, "DISTANCES_AT_ONCE", 7)
+        monkeypatch.setattr(neighbours, "DISTANCES_AT_ONCE", 7)
     distances = cdist(points, points) + np.diag(np.full(30, np.inf))
-    found = np.take_along_axis(distances, resampling._nearest(points, 3), axis=1)
+    found = np.take_along_axis(distances, neighbours.nearest_others(points, 3), axis=1)
     assert found == close(np.sort(distances)[:, :3])
 
 

@@ -1,0 +1,33 @@
+"""Count rows by their scores. Only values are sorted, which is much faster than sorting rows."""
+
+import numpy as np
+
+from course_lib._engine.inputs import Array, Flags, Floats
+
+
+def count_by_score(truth: Flags, scores: Array) -> tuple[Array, Array, Array]:
+    """Return the distinct scores from the highest down, and the positives and negatives at each."""
+    distinct, rows = np.unique(scores, return_counts=True)
+    places = np.searchsorted(distinct, np.sort(scores[truth]))
+    positives = np.bincount(places, minlength=len(distinct))
+    rows -= positives
+    return distinct[::-1], positives[::-1], rows[::-1]
+
+
+def sorted_by_class(truth: Flags, scores: Array) -> tuple[Array, Array]:
+    """Return the positives' scores and the negatives' scores, each from low to high."""
+    positives, negatives = scores[truth], scores[~truth]
+    positives.sort()
+    negatives.sort()
+    return positives, negatives
+
+
+def at_or_above(ordered: Array, thresholds: Array) -> Array:
+    """Count the sorted scores that each threshold flags."""
+    return np.asarray(len(ordered) - np.searchsorted(ordered, thresholds))
+
+
+def count_below(ordered: Array, scores: Array) -> Floats:
+    """Count the sorted scores under each score. A tie counts half."""
+    below = np.searchsorted(ordered, scores, side="left")
+    return np.asarray((below + np.searchsorted(ordered, scores, side="right")) / 2)
