@@ -1,23 +1,36 @@
-"""Imports run one way: commands -> checks, display -> datasets -> core -> numpy."""
+"""Imports run one way: course_tools -> checks, display -> auditing, datasets -> core -> numpy.
+
+The core is the ideas, at the top of course_lib, and their engine.
+"""
 
 import ast
 import subprocess
 import sys
+from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
-import course_lib
-
-PACKAGE = Path(course_lib.__file__).parent
-FILES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
+ROOT = Path(__file__).parents[1]
+FILES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for package in ("course_lib", "course_tools")
+    for path in sorted((ROOT / package).rglob("*.py"))
+}
+IDEAS = {
+    *("metrics", "curves", "losses", "splits", "resampling"),
+    *("models", "decisions", "calibration", "intervals", "multiclass"),
+}
 MAY_IMPORT = {
     "core": set(),
+    "auditing": {"core"},
     "datasets": {"core"},
-    "display": {"core", "datasets"},
-    "checks": {"core", "datasets"},
-    "commands": {"core", "datasets", "display", "checks"},
+    "checks": {"core", "auditing", "datasets"},
+    "display": {"core", "auditing", "datasets"},
+    "course_tools": {"core", "auditing", "datasets", "checks", "display"},
+    "commands": {"course_tools"},  # Installed `course` scripts point here.
 }
 
 
@@ -29,6 +42,12 @@ def imports(source, package):
         elif isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
             yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@cache
+def imported_by(module):
+    package = ".".join(FILES[module].parent.relative_to(ROOT).parts)
+    return set(imports(FILES[module].read_text(encoding="utf-8"), package))
 
 
 def layer_of(name):
@@ -45,14 +64,33 @@ def test_every_style_of_import_is_seen():
     assert found == ["scipy", "display", "datasets", "datasets"]
 
 
-@pytest.mark.parametrize("file", FILES, ids=str)
-def test_imports_run_one_way(file):
-    own = file.parts[0] if len(file.parts) > 1 else "core"
-    source = (PACKAGE / file).read_text(encoding="utf-8")
-    found = {layer_of(n) for n in imports(source, ".".join(["course_lib", *file.parent.parts]))}
+def test_the_top_of_the_library_holds_the_ideas_alone():
+    assert {path.stem for path in (ROOT / "course_lib").glob("*.py")} == IDEAS | {"__init__"}
+
+
+@pytest.mark.parametrize("module", FILES)
+def test_imports_run_one_way(module):
+    own, found = layer_of(module), set(map(layer_of, imported_by(module)))
     assert found & set(MAY_IMPORT) <= MAY_IMPORT[own] | {own}
     if own == "core":
         assert found - sys.stdlib_module_names <= {"core", "numpy"}
+    if own == "auditing":
+        assert "matplotlib" not in found
+
+
+def test_the_old_home_of_the_command_only_points_to_the_new_one():
+    assert {module: imported_by(module) for module in FILES if layer_of(module) == "commands"} == {
+        "course_lib.commands": {"course_tools.app"},
+        "course_lib.commands.__main__": {"course_lib.commands.app"},
+    }
+
+
+def test_no_files_import_each_other_in_a_circle():
+    def file_of(name):
+        return name if name in FILES else name.rpartition(".")[0]
+
+    graph = {module: set(map(file_of, imported_by(module))) for module in FILES}
+    TopologicalSorter(graph).prepare()  # Its CycleError names the files.
 
 
 def test_importing_the_package_loads_only_the_core():
@@ -60,7 +98,5 @@ def test_importing_the_package_loads_only_the_core():
         "import sys, numpy.random, numpy.typing; before = set(sys.modules); "
         "import course_lib; print(*set(sys.modules) - before)"
     )
-    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=PACKAGE.parent, text=True)
-    assert {layer_of(name) for name in loaded.split()} - sys.stdlib_module_names - {"numpy"} == {
-        "core"
-    }
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert set(map(layer_of, loaded.split())) - sys.stdlib_module_names - {"numpy"} == {"core"}
