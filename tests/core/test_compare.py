@@ -1,5 +1,6 @@
 import math
 import tracemalloc
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -16,13 +17,27 @@ MODEL_METRICS = [metric for metric in METRICS if metric != "prevalence"]
 small_scores = st.integers(-2, 2)
 
 
-def two_models(metric, rng, rows=240, shifts=(2.0, 1.5), correlation=0.5):
-    """One row in twenty is positive, so the default has a dozen."""
+def two_scores(rng, rows, shifts, correlation):
     y = np.arange(rows) % 20 == 0
     noise, own = rng.normal(size=(2, rows))
     a = noise + shifts[0] * y
     b = correlation * noise + math.sqrt(1 - correlation**2) * own + shifts[1] * y
+    return y, a, b
+
+
+def given_to(metric, shifts, y, a, b):
     return (y, a, b) if metric in RANKING else (y, a >= shifts[0] * 0.6, b >= shifts[1] * 0.6)
+
+
+def two_models(metric, rng, rows=240, shifts=(2.0, 1.5), correlation=0.5):
+    """One row in twenty is positive, so the default has a dozen."""
+    return given_to(metric, shifts, *two_scores(rng, rows, shifts, correlation))
+
+
+@lru_cache(maxsize=2)  # Every measure is tried on the same test sets.
+def simulated(seed, repeats, rows, shifts, correlation):
+    rng = np.random.default_rng(seed)
+    return [two_scores(rng, rows, shifts, correlation) for _ in range(repeats)]
 
 
 def value_of(y, predicted, metric):
@@ -35,15 +50,16 @@ def ends(found):
     return found.low, found.high
 
 
-def simulate(metric, repeats, **world):
-    rng = np.random.default_rng(0)
+def simulate(metric, repeats, shifts, rows=240, correlation=0.5):
+    rng = np.random.default_rng(2)
     found = (
-        compare(*two_models(metric, rng, **world), metric, resamples=400, seed=rng)
-        for _ in range(repeats)
+        compare(*given_to(metric, shifts, *scores), metric, resamples=400, seed=rng)
+        for scores in simulated(0, repeats, rows, shifts, correlation)
     )
     return np.array([ends(result) for result in found]).T
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", MODEL_METRICS)
 @pytest.mark.parametrize(("shift", "correlation"), [(1.0, 0.0), (2.5, 0.8)])
 def test_equal_models_rarely_have_a_winner(metric, shift, correlation):
@@ -51,9 +67,11 @@ def test_equal_models_rarely_have_a_winner(metric, shift, correlation):
     assert np.mean((low > 0) | (high < 0)) <= 0.08
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", MODEL_METRICS)
 def test_a_real_difference_is_covered_and_mostly_found(metric):
-    y, a, b = two_models(metric, np.random.default_rng(1), 400_000, shifts=(3, 1))
+    (huge,) = simulated(1, 1, 400_000, (3, 1), 0.5)
+    y, a, b = given_to(metric, (3, 1), *huge)
     difference = value_of(y, a, metric) - value_of(y, b, metric)
     low, high = simulate(metric, 400, rows=600, shifts=(3, 1))
     assert np.mean((low <= difference) & (difference <= high)) >= 0.93 - 2 * 0.013  # Its noise.
@@ -61,6 +79,7 @@ def test_a_real_difference_is_covered_and_mostly_found(metric):
         assert np.mean(low > 0) > 0.8
 
 
+@pytest.mark.slow
 def test_recall_finds_more_real_winners_than_mcnemars_exact_test():
     rng, ours, theirs = np.random.default_rng(0), 0, 0
     for _ in range(300):
@@ -82,6 +101,7 @@ def test_recall_agrees_with_mcnemars_mid_p_test(only_a, only_b):
     assert wider.low < 0 < narrower.low
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["f1", "mcc", *RANKING])
 def test_with_many_positives_it_agrees_with_scipys_paired_bootstrap(metric):
     rows = two_models(metric, np.random.default_rng(0), 6000)

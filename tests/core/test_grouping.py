@@ -66,6 +66,7 @@ def test_with_few_groups_no_other_choice_is_nearer_in_size_and_prevalence(table,
         assert not np.any((others <= ours).all(axis=1) & (others < ours - 1e-6).any(axis=1))
 
 
+@pytest.mark.slow
 def test_with_too_many_groups_to_try_the_search_comes_near_the_best_choice():
     rng, shortfalls = np.random.default_rng(0), []
     for _ in range(30):

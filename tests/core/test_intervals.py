@@ -140,6 +140,7 @@ def test_redrawn_counts_are_multinomial(cells):
         assert np.abs(seen - stats.binom.cdf(np.arange(rows + 1), rows, share)).max() < 0.015
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("metric", "oracle"),
     [

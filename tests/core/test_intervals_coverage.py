@@ -1,6 +1,7 @@
 """A small part of the grid that `python -m benchmarks coverage` runs in full."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import pytest
@@ -28,12 +29,19 @@ def true_value(metric, prevalence, positives, threshold):
     return np.mean(prevalence * recall / (prevalence * recall + (1 - prevalence) * alarms))
 
 
-def coverage(metric, rows, prevalence, positives, threshold, method="auto"):
-    rng, held = np.random.default_rng(0), []
-    truth = true_value(metric, prevalence, positives, threshold)
+@lru_cache(maxsize=1)  # The measures of one cell run in a row, and share its test sets.
+def simulated(rows, prevalence, positives):
+    rng, sets = np.random.default_rng(0), []
     for scores_if_positive in positives.rvs((SIMULATIONS, rows), random_state=rng):
         y = rng.random(rows) < prevalence
-        scores = np.where(y, scores_if_positive, rng.normal(size=rows))
+        sets.append((y, np.where(y, scores_if_positive, rng.normal(size=rows))))
+    return sets
+
+
+def coverage(metric, rows, prevalence, positives, threshold, method="auto"):
+    rng, held = np.random.default_rng(1), []
+    truth = true_value(metric, prevalence, positives, threshold)
+    for y, scores in simulated(rows, prevalence, positives):
         predicted = scores if metric in RANKING else scores >= threshold
         found = interval(y, predicted, metric, method=method, resamples=500, seed=rng)
         if not math.isnan(found.estimate):
@@ -41,6 +49,7 @@ def coverage(metric, rows, prevalence, positives, threshold, method="auto"):
     return np.mean(held)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize(
     "cell",
@@ -56,6 +65,7 @@ def test_auto_keeps_its_promise(cell, metric):
     assert coverage(metric, *cell) >= FLOOR
 
 
+@pytest.mark.slow
 def test_the_bootstrap_does_not():
     assert coverage("recall", 200, 0.05, stats.norm(3.3), 1.7, method="bootstrap") < 0.6
 

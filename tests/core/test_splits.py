@@ -67,6 +67,7 @@ def test_every_row_is_equally_likely_to_be_tested_or_validated():
         assert chisquare(np.bincount(drawn, minlength=50)).pvalue > 0.001
 
 
+@pytest.mark.slow
 def test_ten_million_labels_split_96_2_2():
     y = np.arange(10_000_000, dtype=np.int32) % 100 < 6
     parts = split(y, test=0.02, validation=0.02)
