@@ -74,6 +74,6 @@ def run() -> None:
             version = lab.browser.version
     ours, theirs = (statistics.median(column) for column in zip(*times[1:], strict=True))
     table(
-        ["Browser", "`explore`", "`ipywidgets.interact`", "Ratio", "Goal"],
-        [[f"Chromium {version}", duration(ours), duration(theirs), f"{theirs / ours:.1f}x", "5x"]],
+        ["Browser", "`explore`", "`ipywidgets.interact`", "Ratio"],
+        [[f"Chromium {version}", duration(ours), duration(theirs), f"{theirs / ours:.1f}x"]],
     )

@@ -1,5 +1,6 @@
 """Time the core beside its peers, and see how time and memory grow. Input checks are included."""
 
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -19,6 +20,8 @@ from course_lib.intervals import METRICS, RANKING
 
 MILLION, PREVALENCE, RESAMPLES = 1_000_000, 0.02, 1000
 Work = Callable[[], Any]
+# Other programs barely change CPU time. On Windows that clock ticks too slowly to be of use.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 class Data:
@@ -91,45 +94,43 @@ def timed(work: Work) -> float:
     """Return the best of up to 15 runs. Slow work gets as many as start within a second."""
     times: list[float] = []
     while len(times) < 15 and sum(times) < 1:
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
-def _race(
-    name: str, rows: int, work: Work, peer_name: str, peer: Work, goal: str = ""
-) -> list[str]:
+def _race(name: str, rows: int, work: Work, peer_name: str, peer: Work) -> list[str]:
     if isinstance(value := work(), float):  # A race between different answers would mean nothing.
         np.testing.assert_allclose(value, peer(), rtol=1e-6)
     mine, theirs = timed(work), timed(peer)
     times = [duration(mine), duration(theirs), f"{theirs / mine:,.1f}x"]
-    return [name, f"{rows:,}", peer_name, *times, goal]
+    return [name, f"{rows:,}", peer_name, *times]
 
 
 def _races() -> Iterator[list[str]]:
     big, small = Data(MILLION), Data(MILLION // 10)
     y, scores = big.y, big.a
     f1, ap = sklearn.f1_score, sklearn.average_precision_score
-    for name, work, peer_name, peer, given, goal in [
-        ("`confusion(...).f1`", big.f1, "scikit-learn", f1, big.flags_a, "40x"),
-        ("`average_precision`", big.average_precision, "scikit-learn", ap, scores, "4x"),
+    for name, work, peer_name, peer, given in [
+        ("`confusion(...).f1`", big.f1, "scikit-learn", f1, big.flags_a),
+        ("`average_precision`", big.average_precision, "scikit-learn", ap, scores),
         (
             *("`average_precision`", big.average_precision),
-            *("rapidstats", rapidstats.average_precision, scores, "1.5x"),
+            *("rapidstats", rapidstats.average_precision, scores),
         ),
         (
             *("`threshold_sweep`, with precision and recall", big.sweep),
-            *("scikit-learn", sklearn.precision_recall_curve, scores, "2.5x"),
+            *("scikit-learn", sklearn.precision_recall_curve, scores),
         ),
-        ("`roc_auc`", big.roc_auc, "scikit-learn", sklearn.roc_auc_score, scores, ""),
+        ("`roc_auc`", big.roc_auc, "scikit-learn", sklearn.roc_auc_score, scores),
     ]:
-        yield _race(name, MILLION, work, peer_name, partial(peer, y, given), goal)
+        yield _race(name, MILLION, work, peer_name, partial(peer, y, given))
     yield _race("`split`", MILLION, big.split, "`train_test_split` twice", partial(_split_twice, y))
 
     rows, scipy = len(small.y), "scipy with scikit-learn"
     peer = partial(_scipy_bootstrap, ap, small.y, small.a)
-    yield _race("1,000 resamples of average precision", rows, small.bootstrap, scipy, peer, "50x")
+    yield _race("1,000 resamples of average precision", rows, small.bootstrap, scipy, peer)
     few = Data(MILLION // 100)  # At more rows, the peer takes minutes.
     peer = partial(_scipy_bootstrap, f1, few.y, few.flags_a, few.flags_b)
     yield _race("`compare`, F1", len(few.y), few.compare_f1, scipy, peer)
@@ -143,7 +144,7 @@ def _races() -> Iterator[list[str]]:
 
 
 def run_speed() -> None:
-    table(["Work", "Rows", "Peer", "course_lib", "The peer", "Ratio", "Goal"], _races())
+    table(["Work", "Rows", "Peer", "course_lib", "The peer", "Ratio"], _races())
 
 
 def _time_and_memory(rows: int, work: Work) -> list[str]:
