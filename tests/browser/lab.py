@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 TIMEOUT_SECONDS = 180
 expect.set_options(timeout=60_000)
@@ -32,6 +32,15 @@ SETTINGS = {
 KERNEL_IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+}"""
+OPEN_NOTEBOOK = """async path => {
+    const notebook = await jupyterapp.commands.execute("docmanager:open", {path});
+    await notebook.context.ready;
+}"""
+CLOSE_NOTEBOOK = """async () => {
+    const notebook = jupyterapp.shell.currentWidget;
+    await notebook.sessionContext.shutdown();
+    notebook.dispose();  // close() would ask whether to save.
 }"""
 # Timed inside the page, so that Playwright's own round trips are not counted.
 WATCH_PICTURE = """(cell, timeout) => {
@@ -58,11 +67,12 @@ def find_chromium():
     raise FileNotFoundError("No chromium on PATH. Install it with your system's package manager.")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lab:
     browser: Browser
     address: str
     token: str
+    _spare_page: Page | None = None
 
     def open(self, notebook):
         """Return a page that shows a notebook from the folder, with its kernel ready."""
@@ -77,13 +87,26 @@ class Lab:
 
     @contextmanager
     def notebook(self, notebook):
-        """Like `open`, but stop the kernel and close the page afterwards."""
-        page = self.open(notebook)
+        """Like `open`, but stop the kernel and close the notebook afterwards.
+
+        Loading JupyterLab takes longer than running a lesson, so the next notebook gets the same
+        page, unless something failed on it.
+        """
+        page, self._spare_page = self._spare_page, None
+        if page is None:
+            page = self.open(notebook)
+        else:
+            page.evaluate(OPEN_NOTEBOOK, Path(notebook).as_posix())
+            page.wait_for_function(KERNEL_IS_IDLE)
         try:
             yield page
-        finally:
-            page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-            page.close()
+        except BaseException:
+            with page:
+                page.evaluate(CLOSE_NOTEBOOK)
+            raise
+        page.evaluate(CLOSE_NOTEBOOK)
+        expect(page.locator(".jp-Cell")).to_have_count(0)
+        self._spare_page = page
 
 
 def run_all(page):

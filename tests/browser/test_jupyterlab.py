@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from course_tools.starting import copy_course
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):

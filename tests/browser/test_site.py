@@ -8,6 +8,8 @@ from browser.lab import find_chromium
 from course_files import LESSONS, ROOT, each
 from playwright.sync_api import expect, sync_playwright
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
