@@ -9,13 +9,18 @@ import sys
 import pytest
 from course_files import EXERCISES, LESSONS, ROOT
 
+pytestmark = pytest.mark.slow
+
 SET = "05_weighted_loss.ipynb"
+HOME = "Zoë's cours d'été"
+PACKAGES = ["course_lib", "course_tools"]
 # With this, any file that the course opens in the system's default encoding is an error.
 STRICT = {
     "PYTHONWARNDEFAULTENCODING": "1",
     "PYTHONWARNINGS": ",".join(
         f"error::EncodingWarning:{'.'.join(path.relative_to(ROOT).with_suffix('').parts)}"
-        for path in ROOT.glob("course_lib/**/*.py")
+        for package in PACKAGES
+        for path in ROOT.glob(f"{package}/**/*.py")
     ).replace(".__init__", ""),
 }
 
@@ -38,16 +43,8 @@ def repository(folder):
     return folder
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installed(request, tmp_path_factory):
-    """Return a folder outside the checkout, and a way to run the installed programs in it."""
-    home = tmp_path_factory.mktemp(request.param) / "Zoë's cours d'été"
-    home.mkdir()
-    if request.param == "wheel":
-        run("uv", "build", "--out-dir", home / "dist", cwd=ROOT)  # The wheel comes from the sdist.
-        source = next(home.glob("dist/*.whl")).as_uri()
-    else:
-        source = f"git+{repository(home.parent / 'repository').as_uri()}"
+def install(source, home):
+    """Return a way to run the installed programs in `home`, a folder outside the checkout."""
     environment = home / "environment"
     run("uv", "venv", "--python", sys.executable, environment, cwd=home)
     requirement = f"rare-class-course[instructor] @ {source}"
@@ -60,7 +57,50 @@ def installed(request, tmp_path_factory):
         return run(shutil.which(name, path=programs), *arguments, cwd=home, env=path | strict)
 
     assert str(home) in program("python", "-X", "utf8", "-c", "import course_lib as c; print(c)")
-    return home, program
+    return program
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    home = tmp_path_factory.mktemp("wheel") / HOME
+    home.mkdir()
+    run("uv", "build", "--out-dir", home / "dist", cwd=ROOT)  # The wheel comes from the sdist.
+    return home, install(next(home.glob("dist/*.whl")).as_uri(), home)
+
+
+def installed_files(home):
+    """The course's own files with their hashes, and the versions of all that came with it."""
+    (record,) = home.glob("environment/**/rare_class_course-*.dist-info/RECORD")
+    lines = record.read_text(encoding="utf-8").splitlines()
+    files = {line for line in lines if line.startswith(tuple(PACKAGES))}
+    return files | {folder.name for folder in record.parents[1].glob("*.dist-info")}
+
+
+def test_git_installs_the_same_files_as_the_wheel(installed, tmp_path):
+    """So the tests below, which use the wheel, speak for both routes."""
+    home = tmp_path / HOME
+    home.mkdir()
+    program = install(f"git+{repository(tmp_path / 'repository').as_uri()}", home)
+    files = installed_files(home)
+    assert any(line.startswith("course_tools/__init__.py,sha256=") for line in files)
+    assert files == installed_files(installed[0])
+    program("course", "start", "--no-launch")
+    assert (home / "my-course" / "exercises" / SET).exists()
+
+
+def test_the_commands_old_address_works(installed):
+    """Scripts that were installed earlier point there."""
+    _, program = installed
+    assert "grade" in program("python", "-m", "course_lib.commands", "--help")
+    script = "from course_lib.commands import app; app()"
+    assert "grade" in program("python", "-c", script, "--help")
+
+
+def test_the_audit_finds_its_templates(installed):
+    home, program = installed
+    script = "from course_lib.display import audit; audit([0, 1], [0.2, 0.7]).save('audit.html')"
+    program("python", "-c", script)
+    assert "<h4>Findings</h4>" in (home / "audit.html").read_text(encoding="utf-8")
 
 
 def test_start_copies_lessons_and_blanks_and_keeps_a_students_work(installed):
