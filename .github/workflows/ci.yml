@@ -15,7 +15,7 @@ jobs:
     container:
       image: python:3.11-bookworm
       options: --init
-    timeout-minutes: 90
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
