@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from course_tools.errors import CourseError
+from course_tools.material import unlink_from_source
 
 SOLUTION = re.compile(r"^( *)#+ BEGIN SOLUTION\n.*?#+ END SOLUTION$", re.DOTALL | re.MULTILINE)
 CODE_STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
@@ -13,7 +14,7 @@ TEXT_STUB = "YOUR ANSWER HERE"
 
 def blank_exercise(solution: Any) -> Any:
     blank = copy.deepcopy(solution)
-    blank.metadata.pop("jupytext", None)
+    unlink_from_source(blank)
     for cell in blank.cells:
         if not cell.metadata.get("nbgrader", {}).get("solution"):
             if "BEGIN SOLUTION" in cell.source:

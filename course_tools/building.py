@@ -6,8 +6,16 @@ from typing import Any
 
 from course_tools.blanks import blank_exercise
 from course_tools.errors import CourseError
-from course_tools.material import clear_outputs, of_lessons, read_notebook, write_notebook
-from course_tools.sources import read_source
+from course_tools.material import (
+    SEAL,
+    clear_outputs,
+    of_lessons,
+    read_notebook,
+    write_notebook,
+    write_whole,
+)
+from course_tools.passages import with_passages
+from course_tools.sources import read_source, seal_of
 
 
 def find_root(start: Path) -> Path:
@@ -23,24 +31,52 @@ def _targets(root: Path, lessons: list[str]) -> Iterator[tuple[Path, Any, bool]]
     for source in of_lessons(sources, lessons):
         notebook, name = read_source(source), f"{source.stem}.ipynb"
         folder = source.parent.parent
-        if folder.name == "solutions":
-            yield root / "exercises" / name, blank_exercise(notebook), False
+        blank = blank_exercise(notebook) if folder.name == "solutions" else None
         yield folder / name, notebook, True
+        if blank:
+            yield root / "exercises" / name, blank, False
 
 
 def build_all(root: Path, lessons: list[str]) -> Iterator[Path]:
     from course_tools.executing import execute
 
+    for path, text in _outdated_passages(root):
+        write_whole(path, text)
+        yield path
+        if lessons and path.suffix == ".py":
+            lessons = [*lessons, path.stem]
     for path, notebook, stored_run in _targets(root, lessons):
         if stored_run:
+            _spare_edits(path, notebook)
             execute(notebook, path)
         write_notebook(notebook, path)
         yield path
 
 
+def _outdated_passages(root: Path) -> Iterator[tuple[Path, str]]:
+    for path in [*root.glob("README.md"), *sorted(root.glob("notebooks/src/*.py"))]:
+        if (text := with_passages(path, root)) != path.read_text(encoding="utf-8"):
+            yield path, text
+
+
+def _spare_edits(path: Path, notebook: Any) -> None:
+    try:
+        stored = read_notebook(path)
+    except (FileNotFoundError, ValueError):
+        return
+    if SEAL in stored.metadata and seal_of(stored) not in (
+        stored.metadata[SEAL],
+        seal_of(notebook),
+    ):
+        raise CourseError(
+            f"{path} was edited by hand, and building would undo that. Make the same edits in "
+            f"src/{path.stem}.py beside it, or delete the notebook. Then build again."
+        )
+
+
 def stale_files(root: Path, lessons: list[str]) -> list[str]:
     """Name each generated file that does not match its source, and say how."""
-    problems = {}
+    problems = {path: "has an outdated passage" for path, _ in _outdated_passages(root)}
     expected = set()
     for path, notebook, stored_run in _targets(root, lessons):
         expected.add(path)

@@ -1,5 +1,6 @@
 """Run a notebook, and store outputs that are the same on every run."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+from course_lib.checks.catalogue import BUILDING
 from course_tools.errors import CourseError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -33,7 +35,7 @@ def execute(notebook: Any, path: Path) -> None:
         resources={"metadata": {"path": str(path.parent)}},
     )
     try:
-        client.execute()
+        client.execute(env=os.environ | {BUILDING: str(path.parent.parent)})
     except CellExecutionError as error:
         raise CourseError(f"{path.name} failed.\n{error}") from None
     notebook.metadata = metadata  # Drops widget state and the Python version.
@@ -41,4 +43,6 @@ def execute(notebook: Any, path: Path) -> None:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
                 raise CourseError(f"{path.name} printed a warning. Mend its cause.\n{output.text}")
+            if "check" in cell.metadata and not output.get("text", "").startswith("RIGHT"):
+                raise CourseError(f"{path.name}: the model answer fails its check.\n{output.text}")
             output.get("data", {}).pop(WIDGET_VIEW, None)  # It would point to a dead kernel.

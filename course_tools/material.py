@@ -1,4 +1,4 @@
-"""Find, read and write the course's notebooks."""
+"""Choose, read and write the course's files."""
 
 from pathlib import Path
 from typing import Any
@@ -7,9 +7,7 @@ import nbformat
 
 from course_tools.errors import CourseError
 
-PACKAGE = Path(__file__).resolve().parents[1] / "course_lib"
-# A wheel carries the notebooks inside the package; a clone keeps them beside it.
-MATERIAL = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parent
+SEAL = "seal"  # In a built notebook's metadata, where it is not paired with its source.
 
 
 def of_lessons(paths: list[Path], lessons: list[str]) -> list[Path]:
@@ -27,11 +25,14 @@ def read_notebook(path: Path) -> Any:
 
 
 def write_notebook(notebook: Any, path: Path) -> None:
+    write_whole(path, nbformat.writes(notebook) + "\n")  # type: ignore[no-untyped-call]
+
+
+def write_whole(path: Path, text: str) -> None:
     """Write the whole file or, if interrupted, none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    text = nbformat.writes(notebook)  # type: ignore[no-untyped-call]
-    partial.write_text(text + "\n", encoding="utf-8", newline="\n")
+    partial.write_bytes(text.encode("utf-8", "replace"))
     partial.replace(path)
 
 
@@ -39,3 +40,9 @@ def clear_outputs(notebook: Any) -> None:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
+
+
+def unlink_from_source(notebook: Any) -> None:
+    """A student's notebook has no source beside it."""
+    for link in ("jupytext", SEAL):
+        notebook.metadata.pop(link, None)

@@ -1,4 +1,4 @@
-"""Read a notebook from its jupytext source, with nothing in it left to chance."""
+"""Make a notebook from its jupytext source, with nothing in it left to chance."""
 
 import hashlib
 from collections import Counter
@@ -8,45 +8,64 @@ from typing import Any
 import jupytext
 import nbformat
 
+from course_lib.checks.source import Question, SourceError, questions_in
 from course_tools.errors import CourseError
+from course_tools.material import SEAL
 
 METADATA = {
-    "jupytext": {
-        "formats": "ipynb,src//py:percent",
-        "notebook_metadata_filter": "-all",
-        "cell_metadata_filter": "-nbgrader",
-    },
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+PAIRING = {
+    "formats": "ipynb,src//py:percent",
+    "notebook_metadata_filter": "-all",
+    "cell_metadata_filter": "-nbgrader",
 }
 
 
 def read_source(path: Path) -> Any:
     notebook = jupytext.read(path, fmt="py:percent")
-    notebook.metadata = nbformat.from_dict(METADATA)  # type: ignore[no-untyped-call]
-    notebook.nbformat_minor = 5
+    try:
+        questions = list(questions_in(notebook.cells, path))
+    except SourceError as error:
+        raise CourseError(str(error)) from None
+    if path.parent.parent.name == "solutions":
+        for question in questions:
+            _spell_out(question)
+    else:  # A lesson shows its own stub and check, and keeps the rest out of sight.
+        hidden = [id(cell) for q in questions for cell in (q.answer, q.cases)]
+        notebook.cells = [cell for cell in notebook.cells if id(cell) not in hidden]
+
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
-        if marks := _nbgrader_marks(cell):
-            cell.metadata["nbgrader"] = marks
         # An id that follows the content stays the same when other cells are added.
-        key = marks.get("grade_id", cell.source)
+        key = cell.metadata.get("nbgrader", {}).get("grade_id", cell.source)
         seen[key] += 1
         cell.id = hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest()[:10]
+    # A notebook that lacks cells of its source is not paired: saving it would delete them.
+    link = {SEAL: seal_of(notebook)} if questions else {"jupytext": PAIRING}
+    notebook.metadata = nbformat.from_dict(METADATA | link)  # type: ignore[no-untyped-call]
+    notebook.nbformat_minor = 5
     return notebook
 
 
-def _nbgrader_marks(cell: Any) -> dict[str, Any]:
-    """Spell out the short cell options `answer=`, `check=`, `written=` and `points=`."""
-    for option, (suffix, solution, grade) in {
-        "answer": ("-answer", True, False),
-        "check": ("", False, True),
-        "written": ("", True, True),
-    }.items():
-        if option in cell.metadata:
-            marks = {"grade_id": cell.metadata[option] + suffix, "schema_version": 3}
-            marks |= {"solution": solution, "grade": grade, "locked": not solution, "task": False}
-            if grade and "points" not in cell.metadata:
-                raise CourseError(f"The cell {option}={cell.metadata[option]!r} needs points=.")
-            return marks | ({"points": cell.metadata["points"]} if grade else {})
-    return {}
+def seal_of(notebook: Any) -> str:
+    """Tells whether somebody has typed in a notebook since it was built."""
+    typed = [cell.source for cell in notebook.cells if cell.source.strip()]
+    return hashlib.sha256(repr(typed).encode()).hexdigest()[:16]
+
+
+def _spell_out(question: Question) -> None:
+    """Put a check in place of the cases, and add what nbgrader reads."""
+    answer, check = question.answer, question.cases
+    marks = {"grade_id": question.id, "schema_version": 3, "task": False}
+    marks |= {"solution": True, "grade": False, "locked": False}
+    graded = {"grade": True, "points": question.points}
+    if check is None:
+        answer.metadata.update(points=question.points, nbgrader=marks | graded)
+        return
+    answer.metadata.update(nbgrader=marks | {"grade_id": f"{question.id}-answer"})
+    check.source = f'check("{question.id}", {question.function})'
+    check.metadata.clear()
+    locked = marks | graded | {"solution": False, "locked": True}
+    check.metadata.update(check=question.id, points=question.points, nbgrader=locked)

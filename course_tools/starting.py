@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from course_lib.checks.catalogue import MATERIAL
 from course_tools.errors import CourseError
-from course_tools.material import MATERIAL, clear_outputs, read_notebook, write_notebook
+from course_tools.material import clear_outputs, read_notebook, unlink_from_source, write_notebook
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 
@@ -27,7 +28,7 @@ def copy_course(folder: Path) -> tuple[int, int]:
         if not copy.exists():
             notebook = read_notebook(original)
             clear_outputs(notebook)  # Lessons ask for a prediction before each result.
-            notebook.metadata.pop("jupytext", None)  # The copy has no source to pair with.
+            unlink_from_source(notebook)
             write_notebook(notebook, copy)
             added += 1
     return added, len(originals) - added

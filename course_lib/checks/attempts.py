@@ -36,9 +36,8 @@ def attempt(task: Task, answer: Answer, case: Case) -> Attempt:
     except (Exception, SystemExit) as error:
         return Attempt(error=error.with_traceback(None))
     # The answer may also be a library's function itself, handed straight to the check.
-    own = str(getattr(answer, "__module__", ""))
-    if task.from_scratch and not own.startswith("course_lib.checks"):
-        libraries |= {own.partition(".")[0]} & READY_MADE
+    if task.from_scratch:
+        libraries |= {str(getattr(answer, "__module__", "")).partition(".")[0]} & READY_MADE
     return Attempt(result, facts_in(task, result, case), borrowed=min(libraries, default=""))
 
 

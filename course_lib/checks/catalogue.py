@@ -1,26 +1,48 @@
-"""Find tasks. Those of lesson 05 live in `sets/lesson_05.py`, and their ids start with "05-"."""
+"""Find tasks. One whose id starts with "05-" is in the source of exercise set 05 or lesson 05."""
 
-import importlib
-import pkgutil
+import os
+from functools import cache
+from pathlib import Path
 
-from course_lib.checks import sets
+import jupytext
+
+from course_lib.checks.source import load_tasks
 from course_lib.checks.task import Task
 
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the notebooks inside the package; a clone keeps them beside it.
+MATERIAL = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parent
+BUILDING = "COURSE_BEING_BUILT"  # `course build` names its clone, which may not be the installed.
 
-def lessons() -> list[str]:
-    names = (module.name for module in pkgutil.iter_modules(sets.__path__))
-    return sorted(name.removeprefix("lesson_") for name in names if name.startswith("lesson_"))
+
+def sources_of(lesson: str) -> list[Path]:
+    """The exercise set's source, if there is one, and then the lesson's."""
+    root = Path(os.environ.get(BUILDING, MATERIAL))
+    paths = [*root.glob("solutions/src/*.py"), *root.glob("notebooks/src/*.py")]
+    if found := [path for path in paths if path.name.partition("_")[0] == lesson]:
+        return found
+    known = sorted({path.name.partition("_")[0] for path in paths})
+    raise ValueError(f"There is no exercise set {lesson!r}. Choose from {known}.")
 
 
 def tasks_of(lesson: str) -> list[Task]:
-    if lesson not in lessons():
-        raise ValueError(f"There is no exercise set {lesson!r}. Choose from {lessons()}.")
-    module = importlib.import_module(f"{sets.__name__}.lesson_{lesson}")
-    return [value for value in vars(module).values() if isinstance(value, Task)]
+    return tasks_in(sources_of(lesson)[0])
 
 
 def find_task(task_id: str) -> Task:
-    tasks = {task.id: task for task in tasks_of(str(task_id).partition("-")[0])}
-    if task_id not in tasks:
-        raise ValueError(f"There is no task {task_id!r}. This set has {list(tasks)}.")
-    return tasks[task_id]
+    known = []
+    for path in sources_of(str(task_id).partition("-")[0]):
+        for task in tasks_in(path):
+            if task.id == task_id:
+                return task
+            known.append(task.id)
+    raise ValueError(f"There is no task {task_id!r}. This set has {known}.")
+
+
+def tasks_in(path: Path) -> list[Task]:
+    return _loaded(path, path.read_text(encoding="utf-8"))
+
+
+@cache  # By the text too, so that an edit counts without a restart.
+def _loaded(path: Path, text: str) -> list[Task]:
+    return load_tasks(jupytext.reads(text, fmt="py:percent").cells, path)

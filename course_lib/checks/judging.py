@@ -1,6 +1,8 @@
 """Judge an answer on a list of cases, and name its mistake if the task knows it."""
 
-from dataclasses import dataclass
+import pickle
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from course_lib.checks.attempts import Attempt, attempt
@@ -32,9 +34,10 @@ def judge(task: Task, answer: Answer, drawn: list[Case] | None = None) -> Verdic
     drawn = task.drawn(VISIBLE_DRAWS, seed=0) if drawn is None else drawn
     trials = []
     for case in [*task.examples, *drawn]:
-        got, expected = attempt(task, answer, case), attempt(task, task.answer, case)
+        got, expected = attempt(task, answer, case), _expected(task, task.answer, case)
         if expected.error is not None:
-            raise RuntimeError(f"The check for {task.id} is at fault.") from expected.error
+            fault = f"The check for {task.id} is at fault: {expected.error!r}"
+            raise RuntimeError(fault) from expected.error
         trials.append(Trial(case, got, expected, got.matches(expected, task.tolerance)))
 
     failed = [trial for trial in trials if not trial.passed]
@@ -48,12 +51,25 @@ def judge(task: Task, answer: Answer, drawn: list[Case] | None = None) -> Verdic
     return Verdict("wrong" if telling.got.error is None else "raised", trials, telling, mistake)
 
 
+def _expected(task: Task, answer: Answer, case: Case) -> Attempt:
+    """Run one of the task's own answers. Every check asks about the same cases, so remember."""
+    return _remembered(task, answer, pickle.dumps(case))
+
+
+@lru_cache(maxsize=2048)
+def _remembered(task: Task, answer: Answer, case: bytes) -> Attempt:
+    own = attempt(replace(task, from_scratch=False), answer, pickle.loads(case))
+    if task.any_order and own.error is None:  # A set matches the same items in any order.
+        return replace(own, result=set(own.result), facts=set(own.result))
+    return own
+
+
 def _recognise(task: Task, trials: list[Trial]) -> tuple[Mistake, Trial] | None:
     """A mistake must give the student's result on every ordinary case. Edge cases may differ."""
     best, most = None, 0
     for mistake in task.mistakes:
         alike = [
-            trial.got.matches(attempt(task, mistake.answer, trial.case), task.tolerance)
+            trial.got.matches(_expected(task, mistake.answer, trial.case), task.tolerance)
             for trial in trials
         ]
         explained = [t for t, same in zip(trials, alike, strict=True) if same and not t.passed]

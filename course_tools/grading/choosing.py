@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
+from course_lib.checks.catalogue import MATERIAL
 from course_tools.grading.download import File
 from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
 from course_tools.grading.uploads import Unreadable, Upload, is_notebook, read_upload
-from course_tools.material import MATERIAL
 
 
 @dataclass

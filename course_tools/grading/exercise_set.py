@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from course_lib.checks.catalogue import MATERIAL, PACKAGE, sources_of
 from course_tools.errors import CourseError
 from course_tools.grading.uploads import Cell, cell_from
-from course_tools.material import MATERIAL, PACKAGE, of_lessons, read_notebook
+from course_tools.material import of_lessons, read_notebook
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\d\d-[\w-]+)["']\s*,\s*(\w+)\s*\)""")
 
@@ -75,8 +76,7 @@ def load_set(lesson: str) -> ExerciseSet:
         questions.append(Question(cell.grade_id, title, marks.points, span, function, rubric))
         start = index + 1
 
-    checks = PACKAGE / "checks"
-    code = [*sorted(checks.glob("*.py")), *checks.glob(f"sets/lesson_{path.name[:2]}.py")]
+    code = [*sorted(PACKAGE.glob("checks/*.py")), sources_of(path.name[:2])[0]]
     content = repr([cells, questions, *(file.read_text(encoding="utf-8") for file in code)])
     digest = hashlib.sha256(content.encode()).hexdigest()
     return ExerciseSet(path.stem, notebook, cells, questions, digest)

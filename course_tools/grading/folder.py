@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course_tools.errors import CourseError
+from course_tools.material import write_whole
 
 FORMAT = 1
 SETTINGS = "grading.json"
@@ -61,14 +62,6 @@ class Folder:
 
     def save(self, key: str, record: Record) -> None:
         write_whole(self.path / "records" / f"{key}.json", json.dumps(asdict(record), indent=1))
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Write the whole file or, if interrupted, none of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(text.encode("utf-8", "replace"))
-    partial.replace(path)
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from urllib.parse import quote
 import jinja2
 
 from course_lib.checks.catalogue import tasks_of
+from course_lib.display.pictures import Picture, show
+from course_lib.display.style import BLUE, ORANGE, SKY, new_plot
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Record
 from course_tools.grading.results import Result
-from course_lib.display.pictures import Picture, show
-from course_lib.display.style import BLUE, ORANGE, SKY, new_plot
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("course_tools.grading"),

@@ -6,11 +6,12 @@ import typer
 
 from course_tools.grading.download import File
 from course_tools.grading.exercise_set import ExerciseSet
-from course_tools.grading.folder import Folder, write_whole
+from course_tools.grading.folder import Folder
 from course_tools.grading.gradebook import read_comments, read_marks
 from course_tools.grading.pages import class_report, feedback_page
 from course_tools.grading.results import Result, result_of
 from course_tools.grading.spreadsheet import write_grades
+from course_tools.material import write_whole
 
 
 def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File]) -> None:

@@ -12,7 +12,8 @@ from course_tools.grading.recipes import Recipe
 # The imports come first, so that their time is charged to no answer.
 WARM_UP = """
 import os, sys
-import course_lib.checks.marking, course_lib.checks.sets.lesson_{lesson}
+import course_lib.checks.marking
+_ = course_lib.checks.catalogue.tasks_of("{lesson}")
 sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
 """
 FRESH_START = """

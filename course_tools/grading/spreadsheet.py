@@ -9,8 +9,8 @@ from pathlib import Path
 
 from course_tools.errors import CourseError
 from course_tools.grading.exercise_set import ExerciseSet
-from course_tools.grading.folder import write_whole
 from course_tools.grading.results import Result
+from course_tools.material import write_whole
 
 FORMULA = re.compile(r"\s*[-=+@\uff0b\uff0d\uff1d\uff20]|[\t\r\n]")
 # Excel would drop leading zeros, round a long number, or see a date.

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from statistics import median_low
 
+from course_lib.checks.catalogue import MATERIAL
 from course_tools.grading.download import File
 from course_tools.grading.uploads import ENDING, is_notebook
-from course_tools.material import MATERIAL
 
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_")
 CANVAS = re.compile(r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>\d+)_\d+_.")

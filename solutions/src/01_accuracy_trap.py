@@ -42,8 +42,59 @@ def score_to_beat(y):
     # END SOLUTION
 
 
-# %% check="01-score-to-beat" points=1
-check("01-score-to-beat", score_to_beat)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _either_class_common(rng):
+    return ((rng.random(rng.integers(30, 90)) < rng.choice([0.15, 0.8])).astype(int),)
+
+
+def _labels_and_scores(rng):
+    y = rng.permutation(np.arange(rng.integers(60, 120)) < rng.integers(9, 25)).astype(int)
+    return y, rng.beta(1.5 + 2 * y, 4).round(2)
+
+
+cases(
+    examples=[([1, 0, 0, 0],), ([1, 1, 1, 1, 0],), ([0, 1],), ([0, 0, 0],)],
+    draw=_either_class_common,
+)
+
+
+@mistake(
+    "That is the always-zero rule's accuracy. When most labels are 1, always answering 1 is better."
+)
+def only_always_zero(y):
+    return 1 - y.mean()
+
+
+@mistake(
+    "That is the prevalence. When most labels are 0, the always-zero rule is right on the rest."
+)
+def prevalence_for_accuracy(y):
+    return y.mean()
+
+
+@mistake("That is the error rate. Accuracy is the share of right answers.")
+def error_for_accuracy(y):
+    return min(y.mean(), 1 - y.mean())
+
+
+@mistake("That is a percentage. Return a share from 0 to 1.")
+def percentage_for_share(y):
+    return 100 * max(y.mean(), 1 - y.mean())
+
+
+@also_right
+def another_score_to_beat(y):
+    return max(y.mean(), 1 - y.mean())
+
+
+@also_right
+def yet_another_score_to_beat(y):
+    labels = list(y)
+    return max(labels.count(0), labels.count(1)) / len(labels)
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's recall (2 points)
@@ -85,8 +136,58 @@ def mended_recall(y, scores, threshold):
     # END SOLUTION
 
 
-# %% check="01-mend-the-recall" points=2
-check("01-mend-the-recall", mended_recall)
+# %% cases
+from course_lib import confusion
+
+
+def _threshold_on_a_score(rng):
+    y, scores = _labels_and_scores(rng)
+    return y, scores, float(rng.choice(scores[y == 1]))
+
+
+cases(
+    examples=[
+        ([1, 1, 0, 0, 0], [0.9, 0.2, 0.7, 0.6, 0.1], 0.5),
+        ([1, 1, 0, 0], [0.3, 0.8, 0.1, 0.2], 0.3),
+        ([1, 0, 0], [0.2, 0.1, 0.3], 0.5),
+    ],
+    draw=_threshold_on_a_score,
+    from_scratch=True,
+)
+
+
+@mistake(
+    "That is what your colleague's code returns. Recall is a share of which patients? And is a "
+    "score that equals the threshold flagged?"
+)
+def both_bugs_left(y, scores, threshold):
+    return confusion(y, scores > threshold).tp / len(y)
+
+
+@mistake("You still divide by all the patients. Recall is a share of the ill ones.")
+def divided_by_all_rows(y, scores, threshold):
+    return confusion(y, scores >= threshold).tp / len(y)
+
+
+@mistake("The division is right now. But a score on the threshold is flagged too.")
+def ties_not_flagged(y, scores, threshold):
+    return confusion(y, scores > threshold).recall
+
+
+@mistake("You divided by the flagged patients. Recall divides by the ill patients.")
+def divided_by_flagged(y, scores, threshold):
+    return confusion(y, scores >= threshold).precision
+
+
+@also_right
+def another_mended_recall(y, scores, threshold):
+    return confusion(y, scores >= threshold).recall
+
+
+@also_right
+def yet_another_mended_recall(y, scores, threshold):
+    return 1 - (scores[y == 1] < threshold).mean()
+
 
 # %% [markdown]
 # ## Task 3 · Read between the lines (2 points)
@@ -120,8 +221,51 @@ def hidden_false_alarms(rows, positives, accuracy, recall):
     # END SOLUTION
 
 
-# %% check="01-hidden-false-alarms" points=2
-check("01-hidden-false-alarms", hidden_false_alarms)
+# %% cases
+def _advertisement(rng):
+    rows, positives = 10_000, int(rng.choice([100, 200, 400, 500]))
+    misses, false_alarms = int(rng.integers(5, 45)), int(rng.integers(1, 900))
+    return rows, positives, 1 - (misses + false_alarms) / rows, 1 - misses / positives
+
+
+cases(
+    examples=[(100, 10, 0.85, 0.8), (1000, 5, 0.995, 0.0), (200, 20, 0.1, 1.0), (50, 5, 1.0, 1.0)],
+    draw=_advertisement,
+)
+
+
+@mistake("That counts all the mistakes. Some of them are misses.")
+def misses_included(rows, positives, accuracy, recall):
+    return round(rows * (1 - accuracy))
+
+
+@mistake(
+    "You took away the patients who were found, but they are not mistakes. Take away the misses."
+)
+def found_for_misses(rows, positives, accuracy, recall):
+    return round(rows * (1 - accuracy) - positives * recall)
+
+
+@mistake("Those are the misses. The false alarms are the other mistakes.")
+def misses_for_false_alarms(rows, positives, accuracy, recall):
+    return round(positives * (1 - recall))
+
+
+@mistake("You applied the error rate to the healthy patients alone. It is a share of all the rows.")
+def error_rate_of_negatives(rows, positives, accuracy, recall):
+    return round((rows - positives) * (1 - accuracy))
+
+
+@also_right
+def another_hidden_false_alarms(rows, positives, accuracy, recall):
+    return round(rows * (1 - accuracy) - positives * (1 - recall))
+
+
+@also_right
+def yet_another_hidden_false_alarms(rows, positives, accuracy, recall):
+    cleared = rows * accuracy - positives * recall
+    return rows - positives - cleared
+
 
 # %% [markdown]
 # ## Task 4 · A threshold for the clinic (3 points)
@@ -164,8 +308,84 @@ def threshold_for_clinic(y, scores, thresholds, limit):
     # END SOLUTION
 
 
-# %% check="01-threshold-for-clinic" points=3
-check("01-threshold-for-clinic", threshold_for_clinic)
+# %% cases
+def _clinic(rng):
+    y, scores = _labels_and_scores(rng)
+    thresholds = rng.permutation([*rng.choice(np.arange(10, 80), 9, replace=False) / 100, 1.0])
+    # The highest threshold must stay within the limit.
+    return y, scores.clip(max=0.99), thresholds, int(rng.integers(3, 30))
+
+
+cases(
+    examples=[
+        ([1, 0, 0, 1, 0], [0.9, 0.7, 0.6, 0.4, 0.2], [0.1, 0.3, 0.8], 2),
+        ([1, 0, 0], [0.8, 0.5, 0.1], [0.4, 0.7, 0.2], 1),
+        ([1, 1, 0], [0.6, 0.3, 0.1], [0.5, 0.3, 0.2], 0),
+        ([0, 1, 0], [0.7, 0.4, 0.2], [0.9, 0.3], 0),
+    ],
+    draw=_clinic,
+)
+
+
+@mistake(
+    "That threshold has the best accuracy. The clinic wants to find the most patients, even if "
+    "accuracy falls."
+)
+def most_accurate(y, scores, thresholds, limit):
+    counts = {float(t): confusion(y, scores >= t) for t in thresholds}
+    return max((c.accuracy, t) for t, c in counts.items() if c.fp <= limit)[1]
+
+
+@mistake(
+    "You limited all the flagged patients. The limit is only on the healthy ones who are flagged."
+)
+def limit_on_flagged(y, scores, thresholds, limit):
+    counts = {float(t): confusion(y, scores >= t) for t in thresholds}
+    return max(((c.tp, t) for t, c in counts.items() if c.tp + c.fp <= limit), default=(0, 1))[1]
+
+
+@mistake(
+    "A higher threshold finds just as many patients. Take the highest: it cannot raise more false "
+    "alarms."
+)
+def lowest_allowed(y, scores, thresholds, limit):
+    return min(float(t) for t in thresholds if confusion(y, scores >= t).fp <= limit)
+
+
+@mistake("Exactly `limit` false alarms are still allowed. Use <=.")
+def limit_excluded(y, scores, thresholds, limit):
+    return threshold_for_clinic(y, scores, thresholds, limit - 1)
+
+
+@mistake("A score that equals the threshold is flagged too. Use >=.")
+def score_on_threshold_not_flagged(y, scores, thresholds, limit):
+    return threshold_for_clinic(y, scores - 1e-9, thresholds, limit)
+
+
+@mistake(
+    "Several allowed thresholds find equally many patients, and you kept the first. Keep the "
+    "highest."
+)
+def first_of_a_tie(y, scores, thresholds, limit):
+    counts = {float(t): confusion(y, scores >= t) for t in thresholds}
+    return max((t for t, c in counts.items() if c.fp <= limit), key=lambda t: counts[t].tp)
+
+
+@also_right
+def another_threshold_for_clinic(y, scores, thresholds, limit):
+    counts = {float(t): confusion(y, scores >= t) for t in thresholds}
+    return max((c.tp, t) for t, c in counts.items() if c.fp <= limit)[1]
+
+
+@also_right
+def yet_another_threshold_for_clinic(y, scores, thresholds, limit):
+    best, most = None, -1
+    for threshold in sorted(thresholds):
+        flagged = list(y[scores >= threshold])
+        if flagged.count(0) <= limit and flagged.count(1) >= most:
+            best, most = threshold, flagged.count(1)
+    return best
+
 
 # %% [markdown]
 # ## Written question · Answer the manager (2 points)
@@ -200,7 +420,7 @@ table(results)
 # to five sentences. Work out the baseline's accuracy, and say what you need to know before you
 # choose a threshold.
 
-# %% [markdown] points=2 written="01-answer-the-manager"
+# %% [markdown] written="01-answer-the-manager"
 # **Model answer.** Only 76 of the 1,576 patients are positive, so the always-zero rule has an
 # accuracy of 95.2%. The model at 0.5 has the same accuracy because it does the same thing: it finds
 # nobody. At 0.1 it finds 30 patients, with 188 false alarms, or about six for each patient found.

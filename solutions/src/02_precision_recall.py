@@ -43,8 +43,66 @@ def really_healthy(y, flagged):
     # END SOLUTION
 
 
-# %% check="02-really-healthy" points=1
-check("02-really-healthy", really_healthy)
+# %% cases
+from math import nan
+
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _labels_and_answers(rng):
+    tp, fn, fp, tn = rng.integers([2, 1, 9, 30], [9, 8, 20, 70])
+    box = rng.permutation(np.repeat(np.arange(4), [tp, fn, fp, tn]))
+    return (box < 2).astype(int), (box % 2 == 0).astype(int)
+
+
+cases(
+    examples=[
+        ([1, 1, 0, 0, 0, 0], [1, 0, 1, 1, 0, 0]),
+        ([1, 0, 0, 0], [0, 0, 0, 0]),
+        ([1, 0], [0, 1]),
+        ([1, 0, 0], [1, 1, 1]),
+    ],
+    draw=_labels_and_answers,
+    from_scratch=True,
+)
+
+
+@mistake(
+    "That is specificity: you divided by the healthy patients. Divide by those who were sent home."
+)
+def specificity_instead(y, flagged):
+    return confusion(y, flagged).specificity
+
+
+@mistake("That is precision, which is about the flagged patients. This patient was not flagged.")
+def precision_instead(y, flagged):
+    return confusion(y, flagged).precision
+
+
+@mistake(
+    "When nobody is sent home, the share is undefined. A 0 would say that all of them were ill."
+)
+def undefined_as_zero(y, flagged):
+    return np.nan_to_num(really_healthy(y, flagged))
+
+
+@mistake(
+    "That is the share of those sent home who are ill. The patient asks about the healthy ones."
+)
+def ill_for_healthy(y, flagged):
+    return 1 - really_healthy(y, flagged)
+
+
+@also_right
+def another_really_healthy(y, flagged):
+    return confusion(y, flagged, positive=0).precision
+
+
+@also_right
+def yet_another_really_healthy(y, flagged):
+    home = [label for label, flag in zip(y, flagged, strict=True) if not flag]
+    return home.count(0) / len(home) if home else nan
+
 
 # %% [markdown]
 # ## Task 2 · The F1 to beat (2 points)
@@ -76,8 +134,42 @@ def f1_to_beat(prevalence):
     # END SOLUTION
 
 
-# %% check="02-f1-to-beat" points=2
-check("02-f1-to-beat", f1_to_beat)
+# %% cases
+cases(
+    examples=[(0.25,), (0.5,), (0.005,), (1.0,)],
+    draw=lambda rng: (round(rng.uniform(0.005, 0.6), 4),),
+)
+
+
+@mistake("That is the plain mean of precision and recall. F1 is their harmonic mean.")
+def plain_mean(prevalence):
+    return (1 + prevalence) / 2
+
+
+@mistake("That is the always-one rule's precision. Now combine it with its recall.")
+def precision_alone(prevalence):
+    return prevalence
+
+
+@mistake("That is half of F1. A perfect model must score 1: the 2 on top is missing.")
+def factor_missing(prevalence):
+    return prevalence / (1 + prevalence)
+
+
+@mistake("That is the F1 of always answering 0, with the common class counted as positive.")
+def classes_swapped(prevalence):
+    return 2 * (1 - prevalence) / (2 - prevalence)
+
+
+@also_right
+def another_f1_to_beat(prevalence):
+    return 2 * prevalence / (1 + prevalence)
+
+
+@also_right
+def yet_another_f1_to_beat(prevalence):
+    return 2 / (1 / prevalence + 1)
+
 
 # %% [markdown]
 # ## Task 3 · Mend a colleague's report (2 points)
@@ -123,8 +215,81 @@ def mended_report(y, predicted):
     # END SOLUTION
 
 
-# %% check="02-mend-the-report" points=2
-check("02-mend-the-report", mended_report)
+# %% cases
+from sklearn.metrics import precision_score, recall_score
+
+
+def _either_label_rare(rng):
+    y, predicted = _labels_and_answers(rng)
+    return (y, predicted) if rng.random() < 0.4 else (1 - y, 1 - predicted)
+
+
+def _rarer(labels):
+    return int(labels.mean() < 0.5)
+
+
+def _report(truth, predicted, positive):
+    counts = confusion(truth, predicted, positive=positive)
+    return counts.precision, counts.recall
+
+
+cases(
+    examples=[
+        ([1, 1, 0, 0, 0, 0, 0], [1, 0, 1, 1, 0, 0, 0]),
+        ([0, 1, 1, 1, 1], [0, 0, 1, 1, 1]),
+        ([1, 0, 0, 0], [1, 1, 1, 0]),
+        ([0, 1, 1], [1, 1, 1]),
+    ],
+    draw=_either_label_rare,
+)
+
+
+@mistake(
+    "That is what your colleague's code returns. Which argument of `confusion` is the truth, and "
+    "which label does it take as positive?"
+)
+def both_bugs_left(y, predicted):
+    return _report(predicted, y, 1)
+
+
+@mistake(
+    "Your precision is recall: it divides by the actual positives. Give `confusion` the truth "
+    "first, and return precision first."
+)
+def precision_and_recall_swapped(y, predicted):
+    return _report(predicted, y, _rarer(y))
+
+
+@mistake("The order is right now, but you take 1 as positive even when 0 is rarer.")
+def one_always_positive(y, predicted):
+    return _report(y, predicted, 1)
+
+
+@mistake("You take 0 as positive in every file. In some files the rare label is 1.")
+def zero_always_positive(y, predicted):
+    return _report(y, predicted, 0)
+
+
+@mistake("You looked for the rare label in the predictions. Look in the truth.")
+def rare_among_predictions(y, predicted):
+    return _report(y, predicted, _rarer(predicted))
+
+
+@mistake("When nothing is flagged, precision is undefined. Return NaN, not 0.")
+def precision_zero_when_undefined(y, predicted):
+    return list(np.nan_to_num(_report(y, predicted, _rarer(y))))
+
+
+@also_right
+def another_mended_report(y, predicted):
+    return _report(y, predicted, _rarer(y))
+
+
+@also_right
+def yet_another_mended_report(y, predicted):
+    options = {"pos_label": np.bincount(y).argmin(), "zero_division": nan}
+    return [precision_score(y, predicted, **options), recall_score(y, predicted, **options)]
+
 
 # %% [markdown]
 # ## Task 4 · Make a shortlist (3 points)
@@ -170,8 +335,82 @@ def shortlist(tp, fp, positives):
     # END SOLUTION
 
 
-# %% check="02-shortlist" points=3
-check("02-shortlist", shortlist)
+# %% cases
+def _candidates(rng):
+    tp = rng.choice(np.arange(5, 50), 7)
+    return tp, (tp**2 * rng.uniform(0.01, 0.06, 7)).astype(int), 50
+
+
+def _unbeaten(tp, fp, beats):
+    """`beats` judges each rival by its lead in precision and in recall, which follows tp."""
+    models = np.flatnonzero(tp + fp)
+    points = np.column_stack([tp[models] / (tp + fp)[models], tp[models]])
+    return {
+        int(model)
+        for i, model in enumerate(models)
+        if not beats(np.delete(points, i, axis=0) - points[i]).any()
+    }
+
+
+cases(
+    examples=[
+        ([8, 5, 4], [8, 0, 4], 10),
+        ([0, 6, 9], [0, 2, 9], 10),
+        ([6, 6, 3], [2, 5, 1], 10),
+        ([7, 7, 2], [3, 3, 6], 10),
+        ([0], [0], 5),
+    ],
+    draw=_candidates,
+    any_order=True,
+)
+
+
+@mistake(
+    "A model that flags nobody stayed on your list. Every comparison with NaN is False, so nothing "
+    "seems to beat it. Drop it first."
+)
+def undefined_kept(tp, fp, positives):
+    return {*shortlist(tp, fp, positives), *np.flatnonzero(tp + fp == 0).tolist()}
+
+
+@mistake(
+    "You dropped a model because another is better on precision or on recall. The other must be "
+    "at least as good on both."
+)
+def beaten_on_either(tp, fp, positives):
+    return _unbeaten(tp, fp, lambda lead: lead.max(axis=1) > 0)
+
+
+@mistake("A model is also beaten when it ties on one metric and loses on the other.")
+def must_lose_on_both(tp, fp, positives):
+    return _unbeaten(tp, fp, lambda lead: lead.min(axis=1) > 0)
+
+
+@mistake("Two equal models do not beat each other. One metric must be strictly higher.")
+def equals_dropped(tp, fp, positives):
+    return _unbeaten(tp, fp, lambda lead: lead.min(axis=1) >= 0)
+
+
+@mistake(
+    "You kept only the best F1. A model with a lower F1 may still be the best on recall or on "
+    "precision."
+)
+def best_f1_only(tp, fp, positives):
+    return {int(np.argmax(tp / (tp + fp + positives)))}
+
+
+@also_right
+def another_shortlist(tp, fp, positives):
+    return _unbeaten(tp, fp, lambda lead: (lead.min(axis=1) >= 0) & (lead.max(axis=1) > 0))
+
+
+@also_right
+def yet_another_shortlist(tp, fp, positives):
+    precision, recall = tp / (tp + fp), tp / positives
+    as_good = (precision[:, None] >= precision) & (recall[:, None] >= recall)
+    beaten = (as_good & ~as_good.T).any(axis=0)
+    return np.flatnonzero(~beaten & ~np.isnan(precision))[::-1]
+
 
 # %% [markdown]
 # ## Written question · One model, two verdicts (2 points)
@@ -199,7 +438,7 @@ scorecard(results, "precision", "recall", "f1", "balanced_accuracy", digits=2)
 # accuracy is above 0.7, so most of the people it flags are positive." Correct each of them with
 # numbers from the table, in three to five sentences.
 
-# %% [markdown] points=2 written="02-two-verdicts"
+# %% [markdown] written="02-two-verdicts"
 # **Model answer.** Ana uses the wrong baseline: guessing scores 0.5 on balanced accuracy, not on
 # F1. At this prevalence, flagging everyone has an F1 of 0.09, and the model's 0.20 is about twice
 # that. Ben's claim is about precision, which balanced accuracy does not measure. The model flags 54

@@ -41,8 +41,43 @@ def rows_to_collect(positives, prevalence, test):
     # END SOLUTION
 
 
-# %% check="03-rows-to-collect" points=1
-check("03-rows-to-collect", rows_to_collect)
+# %% cases
+import math
+
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _study(rng):
+    share = float(rng.choice([0.1, 0.2, 0.25, 0.3]))
+    return int(rng.integers(50, 400)), round(rng.uniform(0.002, 0.08), 3), share
+
+
+cases(
+    examples=[(100, 0.05, 0.2), (300, 0.005, 0.1), (1, 0.005, 0.02)],
+    draw=_study,
+    tolerance=1e-3,  # Leaves room for rounding to whole rows, in either direction.
+)
+
+
+@mistake("That is the size of the test set. It is only one part of all the rows.")
+def only_the_test_set(positives, prevalence, test):
+    return positives / prevalence
+
+
+@mistake("That is how many positives you need in all. Now add the negatives.")
+def positives_only(positives, prevalence, test):
+    return positives / test
+
+
+@mistake("You multiplied by the test share. A smaller share needs more rows.")
+def multiplied_by_share(positives, prevalence, test):
+    return positives / prevalence * test
+
+
+@also_right
+def another_rows_to_collect(positives, prevalence, test):
+    return math.ceil(positives / test / prevalence)
+
 
 # %% [markdown]
 # ## Task 2 · The exact chance of nobody to find (2 points)
@@ -78,8 +113,50 @@ def chance_of_none(rows, positives, test_rows):
     # END SOLUTION
 
 
-# %% check="03-chance-of-none" points=2
-check("03-chance-of-none", chance_of_none)
+# %% cases
+cases(
+    examples=[(5, 1, 2), (10, 2, 3), (10_000, 50, 200), (5, 0, 2), (5, 3, 4)],
+    draw=lambda rng: tuple(rng.integers([200, 3, 10], [900, 15, 60]).tolist()),
+)
+
+
+@mistake(
+    "That is the quick estimate, which draws with replacement. Each row dealt leaves the deck."
+)
+def drawn_with_replacement(rows, positives, test_rows):
+    return (1 - positives / rows) ** test_rows
+
+
+@mistake("That is the chance of at least one positive. Return the chance of none.")
+def at_least_one(rows, positives, test_rows):
+    return 1 - chance_of_none(rows, positives, test_rows)
+
+
+@mistake("You made the negatives fewer with each row, but the deck shrinks too.")
+def deck_never_shrinks(rows, positives, test_rows):
+    return math.prod((rows - positives - dealt) / rows for dealt in range(test_rows))
+
+
+@mistake("You dealt one row too few. Multiply one chance for each of the test rows.")
+def one_row_too_few(rows, positives, test_rows):
+    return chance_of_none(rows, positives, test_rows - 1)
+
+
+@mistake("That is a percentage. Return a chance from 0 to 1.")
+def percentage_for_chance(rows, positives, test_rows):
+    return 100 * chance_of_none(rows, positives, test_rows)
+
+
+@also_right
+def another_chance_of_none(rows, positives, test_rows):
+    return math.comb(rows - positives, test_rows) / math.comb(rows, test_rows)
+
+
+@also_right
+def yet_another_chance_of_none(rows, positives, test_rows):
+    # Each positive in turn must land outside the test set.
+    return np.prod([(rows - test_rows - i) / (rows - i) for i in range(positives)])
+
 
 # %% [markdown]
 # ## Task 3 · Mend a colleague's split (3 points)
@@ -142,8 +219,140 @@ def mended_split(y, test, validation):
     # END SOLUTION
 
 
-# %% check="03-mend-the-split" points=3
-check("03-mend-the-split", mended_split)
+# %% cases
+import random
+
+
+def _labels_and_shares(rng):
+    y = np.repeat([1, 0], 20 * rng.integers([5, 20], [10, 35]))
+    return y, float(rng.choice([0.1, 0.15, 0.2])), float(rng.choice([0.2, 0.25, 0.3]))
+
+
+def _split_facts(result, y, test, validation):
+    train_rows, validation_rows, test_rows = (np.array(list(part), dtype=int) for part in result)
+    used = np.concatenate([train_rows, validation_rows, test_rows]).tolist()
+
+    def has_share(rows, share):
+        return all(np.sum(y[rows] == c) == round(share * np.sum(y == c)) for c in (0, 1))
+
+    # Among many negatives, a random choice is never one unbroken run.
+    chosen = np.flatnonzero(np.isin(np.flatnonzero(y == 0), test_rows))
+    return {
+        "no row is used twice": len(used) == len(set(used)),
+        "every row is used": set(used) == set(range(len(y))),
+        "the test set has its share of each class": has_share(test_rows, test),
+        "the validation set has its share of each class": has_share(validation_rows, validation),
+        "the rows are chosen at random": len(chosen) < 20 or bool(np.any(np.diff(chosen) > 1)),
+    }
+
+
+def _deal(y, test, validation, *, replace=False, of_rest=False):
+    rng = np.random.default_rng(0)
+    train_rows = []
+    validation_rows = []
+    test_rows = []
+    for label in np.unique(y):
+        rows = everyone = np.flatnonzero(y == label)
+        for part, share in [(test_rows, test), (validation_rows, validation)]:
+            count = round(share * len(rows if of_rest else everyone))
+            part += rng.choice(rows, count, replace=replace).tolist()
+            rows = np.setdiff1d(rows, part)
+        train_rows += rows.tolist()
+    return [train_rows, validation_rows, test_rows]
+
+
+cases(
+    examples=[
+        ([1] * 4 + [0] * 16, 0.25, 0.5),
+        ([0, 0, 1] * 5, 0.2, 0.2),
+        ([1, 1, 0, 0, 0, 0], 0.5, 0.0),
+        ([1] * 4 + [0] * 9, 0.2, 0.2),
+    ],
+    draw=_labels_and_shares,
+    from_scratch=True,
+    observe=_split_facts,
+)
+
+
+@mistake(
+    "Both bugs are still there. Can `rng.choice` pick one row twice? And `validation` is a share "
+    "of how many rows?"
+)
+def both_bugs_left(y, test, validation):
+    return _deal(y, test, validation, replace=True, of_rest=True)
+
+
+@mistake(
+    "The sizes are right, but some rows appear twice. Draw without replacement, and only from "
+    "rows that no other part has taken."
+)
+def rows_used_twice(y, test, validation):
+    return _deal(y, test, validation, replace=True)
+
+
+@mistake(
+    "No row repeats now, but the validation set has the wrong size. Take its share of the whole "
+    "class, not of what the test set left."
+)
+def share_of_the_rest(y, test, validation):
+    return _deal(y, test, validation, of_rest=True)
+
+
+@mistake(
+    "Neither part has its share of each class. Deal from each class separately, and return the "
+    "parts in the order training, validation, test."
+)
+def not_stratified(y, test, validation):
+    ends = np.cumsum([round(test * len(y)), round(validation * len(y))])
+    # The negatives come first, so that luck cannot stratify this split.
+    order = np.argsort(y, kind="stable")
+    return np.split(np.concatenate([order[::2], order[1::2]]), ends)[::-1]
+
+
+@mistake("You took the rows in their order. A file may be sorted, so shuffle first.")
+def not_shuffled(y, test, validation):
+    decks = [np.flatnonzero(y == label) for label in (0, 1)]
+    dealt = [
+        np.split(d, [round(test * len(d)), round((test + validation) * len(d))]) for d in decks
+    ]
+    return [np.concatenate(part) for part in zip(*dealt, strict=True)][::-1]
+
+
+@mistake(
+    "A part is too small. `int` cuts 0.8 down to 0, so a rare class can vanish from it. Use "
+    "`round`."
+)
+def sizes_rounded_down(y, test, validation):
+    rng = np.random.default_rng(0)
+    decks = [rng.permutation(np.flatnonzero(y == label)) for label in (0, 1)]
+    dealt = [np.split(d, np.cumsum([int(test * len(d)), int(validation * len(d))])) for d in decks]
+    return [np.concatenate(part) for part in zip(*dealt, strict=True)][::-1]
+
+
+@mistake(
+    "The test set has the wrong size. Return the parts in the order training, validation, test."
+)
+def test_set_first(y, test, validation):
+    return _deal(y, test, validation)[::-1]
+
+
+@also_right
+def another_mended_split(y, test, validation):
+    return _deal(y, test, validation)
+
+
+@also_right
+def yet_another_mended_split(y, test, validation):
+    parts = {"train": set(), "validation": set(), "test": set()}
+    for label in set(y):
+        deck = [row for row, value in enumerate(y) if value == label]
+        random.Random(1).shuffle(deck)
+        sizes = {"test": round(test * len(deck)), "validation": round(validation * len(deck))}
+        for name, size in sizes.items():
+            parts[name] |= {deck.pop() for _ in range(size)}
+        parts["train"] |= set(deck)
+    return parts.values()
+
 
 # %% [markdown]
 # ## Task 4 · The number for the report (3 points)
@@ -178,8 +387,87 @@ def honest_f1(y_val, s_val, y_test, s_test, thresholds):
     # END SOLUTION
 
 
-# %% check="03-honest-f1" points=3
-check("03-honest-f1", honest_f1)
+# %% cases
+def _f1(y, scores, threshold):
+    return confusion(y, scores >= threshold).f1
+
+
+def _best(y, scores, thresholds):
+    return max((_f1(y, scores, t), t) for t in thresholds)[1]
+
+
+def _two_parts(rng):
+    thresholds = np.arange(2, 8) / 10
+    while True:
+        y = np.array([rng.permutation(80) < 15 for _ in range(2)]).astype(int)
+        scores = rng.beta(1.5 + 2 * y, 4).round(2)
+        # Two ways of computing F1 can break a tie differently, so draw a clear winner.
+        second, first = sorted(_f1(y[0], scores[0], t) for t in thresholds)[-2:]
+        # A threshold that finds nobody is an edge case, and belongs in the examples.
+        if first - second > 1e-6 and (y * scores).max(axis=1).min() > thresholds.max():
+            return y[0], scores[0], y[1], scores[1], thresholds
+
+
+cases(
+    examples=[
+        ([1, 1, 0, 0], [0.8, 0.4, 0.5, 0.1], [1, 0, 0], [0.9, 0.5, 0.4], [0.3, 0.7]),
+        ([1, 0, 0], [0.9, 0.1, 0.2], [1, 1, 0], [0.8, 0.5, 0.1], [0.4, 0.7, 0.3]),
+        ([1, 0], [0.6, 0.3], [1, 0], [0.6, 0.1], [0.2, 0.6]),
+        ([1, 0], [0.9, 0.4], [1, 0], [0.5, 0.1], [0.3, 0.8]),
+    ],
+    draw=_two_parts,
+)
+
+
+@mistake("You chose the threshold on the test set. That F1 includes the luck of choosing.")
+def chosen_on_test(y_val, s_val, y_test, s_test, thresholds):
+    return _f1(y_test, s_test, _best(y_test, s_test, thresholds))
+
+
+@mistake(
+    "That is the F1 on the validation set, where the threshold was chosen. Report the test set's."
+)
+def validation_reported(y_val, s_val, y_test, s_test, thresholds):
+    return _f1(y_val, s_val, _best(y_val, s_val, thresholds))
+
+
+@mistake("When thresholds tie on the validation set, take the highest of them.")
+def first_of_a_tie(y_val, s_val, y_test, s_test, thresholds):
+    return _f1(y_test, s_test, max(thresholds, key=lambda t: _f1(y_val, s_val, t)))
+
+
+@mistake("A score that equals the threshold is flagged too. Use >=.")
+def ties_not_flagged(y_val, s_val, y_test, s_test, thresholds):
+    return honest_f1(y_val, s_val - 1e-9, y_test, s_test - 1e-9, thresholds)
+
+
+@mistake("That is the threshold. Now use it on the test set, and return the F1 there.")
+def threshold_for_f1(y_val, s_val, y_test, s_test, thresholds):
+    return _best(y_val, s_val, thresholds)
+
+
+@mistake(
+    "When nobody is found, F1 is 0, even if precision is undefined. Compute it from the counts, "
+    "or use `.f1`."
+)
+def undefined_for_zero(y_val, s_val, y_test, s_test, thresholds):
+    return float(honest_f1(y_val, s_val, y_test, s_test, thresholds)) or math.nan
+
+
+@also_right
+def another_honest_f1(y_val, s_val, y_test, s_test, thresholds):
+    return _f1(y_test, s_test, _best(y_val, s_val, thresholds))
+
+
+@also_right
+def yet_another_honest_f1(y_val, s_val, y_test, s_test, thresholds):
+    def f1(y, flagged):
+        return 2 * y[flagged].sum() / (y.sum() + flagged.sum())
+
+    highest_first = np.sort(thresholds)[::-1]
+    best = highest_first[np.argmax([f1(y_val, s_val >= t) for t in highest_first])]
+    return f1(y_test, s_test >= best)
+
 
 # %% [markdown]
 # ## Written question · Review a split (2 points)
@@ -212,7 +500,7 @@ table(plans)
 # the article does". In three to five sentences, say what went wrong with the first split, and which
 # share you advise.
 
-# %% [markdown] points=2 written="03-review-a-split"
+# %% [markdown] written="03-review-a-split"
 # **Model answer.** The last rows hold no positive, although the prevalence is 4.8%, so the file
 # must be sorted. On those rows recall is undefined, and the always-zero rule would have perfect
 # accuracy. A stratified split mends that, but the article's 2% is meant for about 10 million rows:

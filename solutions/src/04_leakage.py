@@ -41,8 +41,61 @@ def familiar_share(train_patients, test_patients):
     # END SOLUTION
 
 
-# %% check="04-familiar-share" points=1
-check("04-familiar-share", familiar_share)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _visits(rng):
+    patients = int(rng.integers(20, 60))
+    return rng.integers(patients, size=patients), rng.integers(patients, size=rng.integers(15, 40))
+
+
+cases(
+    examples=[
+        ([7, 7, 8, 9], [7, 7, 7, 3]),
+        ([1, 2, 3], [4, 5]),
+        ([5, 6, 6], [6]),
+        (["Ana", "Bo", "Bo"], ["Bo", "Cy", "Cy"]),
+    ],
+    draw=_visits,
+)
+
+
+@mistake(
+    "You counted each patient once. A metric counts rows, so a patient with three test rows "
+    "leaks three times."
+)
+def patients_for_rows(train_patients, test_patients):
+    return np.isin(np.unique(test_patients), train_patients).mean()
+
+
+@mistake(
+    "You counted the shared patients, and divided by the test rows. Count rows in both places."
+)
+def patients_over_rows(train_patients, test_patients):
+    return len(np.intersect1d(train_patients, test_patients)) / len(test_patients)
+
+
+@mistake("That is the share of the training rows. Ask about each test row.")
+def training_side(train_patients, test_patients):
+    return np.isin(train_patients, test_patients).mean()
+
+
+@mistake("That is the count of familiar rows. Divide by the number of test rows.")
+def count_for_share(train_patients, test_patients):
+    return int(np.isin(test_patients, train_patients).sum())
+
+
+@also_right
+def another_familiar_share(train_patients, test_patients):
+    return np.isin(test_patients, train_patients).mean()
+
+
+@also_right
+def yet_another_familiar_share(train_patients, test_patients):
+    seen = set(train_patients)
+    return sum(patient in seen for patient in test_patients) / len(test_patients)
+
 
 # %% [markdown]
 # ## Task 2 · Labels that arrive late (2 points)
@@ -78,8 +131,60 @@ def usable_rows(day, wait, first_test_day):
     # END SOLUTION
 
 
-# %% check="04-known-in-time" points=2
-check("04-known-in-time", usable_rows)
+# %% cases
+def _waiting_patients(rng):
+    day = rng.integers(100, size=rng.integers(15, 24))
+    return day, rng.integers(1, 40, len(day)), int(rng.integers(50, 80))
+
+
+cases(
+    examples=[
+        ([1, 5, 8, 12], [3, 9, 1, 2], 10),
+        ([7, 2, 10], [3, 7, 0], 10),
+        ([4, 6], [30, 30], 10),
+        ([9, 3, 1], [0, 0, 0], 5),
+    ],
+    draw=_waiting_patients,
+)
+
+
+@mistake(
+    "You kept every patient who came before the test period. Some of their labels arrived during "
+    "it, so the model would learn from the future."
+)
+def wait_ignored(day, wait, first_test_day):
+    return day < first_test_day
+
+
+@mistake(
+    "A label that arrives on the first test day is too late: the model was trained the "
+    "night before."
+)
+def same_day_allowed(day, wait, first_test_day):
+    return day + wait <= first_test_day
+
+
+@mistake(
+    "You gave everyone the longest wait. That is safe, but it drops rows whose labels were known."
+)
+def longest_wait_for_all(day, wait, first_test_day):
+    return day + wait.max() < first_test_day
+
+
+@mistake("Those are the rows' positions. Return True or False for every row.")
+def positions_for_flags(day, wait, first_test_day):
+    return np.flatnonzero(day + wait < first_test_day)
+
+
+@mistake("Those are the rows that the model must not train on. True means that it may.")
+def flags_reversed(day, wait, first_test_day):
+    return day + wait >= first_test_day
+
+
+@also_right
+def another_usable_rows(day, wait, first_test_day):
+    return [int(w <= first_test_day - 1 - d) for d, w in zip(day, wait, strict=True)]
+
 
 # %% [markdown]
 # ## Task 3 · Mend a colleague's preparation (2 points)
@@ -129,8 +234,72 @@ def prepared_test(train, test):
     # END SOLUTION
 
 
-# %% check="04-mend-the-preparation" points=2
-check("04-mend-the-preparation", prepared_test)
+# %% cases
+import pandas as pd
+
+
+def _columns_with_gaps(rng):
+    train = rng.exponential(10, rng.integers(10, 20)).round(1)
+    test = rng.exponential(25, rng.integers(5, 10)).round(1)
+    train[:2] = test[0] = np.nan
+    return rng.permutation(train), rng.permutation(test)
+
+
+cases(
+    examples=[
+        ([1.0, 2.0, 9.0, np.nan], [np.nan, 20.0, 30.0]),
+        ([2.0, 4.0], [5.0]),
+        ([1.0, np.nan, 3.0, 8.0], [np.nan, np.nan]),
+    ],
+    draw=_columns_with_gaps,
+)
+
+
+def _prepared(test, *, fill_from, centre_from):
+    fill = float(np.nanmedian(fill_from))
+    return np.nan_to_num(test, nan=fill) - np.nan_to_num(centre_from, nan=fill).mean()
+
+
+@mistake(
+    "That is what your colleague's code returns. Both of its learned numbers depend on test rows."
+)
+def both_leaks_left(train, test):
+    return _prepared(test, fill_from=np.append(train, test), centre_from=test)
+
+
+@mistake(
+    "The median is right now, but the mean still comes from the test rows. In use, patients come "
+    "one at a time, and a single patient minus their own mean is always 0."
+)
+def centred_on_test(train, test):
+    return _prepared(test, fill_from=train, centre_from=test)
+
+
+@mistake("The mean is right now, but the test rows still help to set the median.")
+def filled_from_all(train, test):
+    return _prepared(test, fill_from=np.append(train, test), centre_from=train)
+
+
+@mistake("You prepared the test rows from themselves. Learn both numbers from the training rows.")
+def fitted_on_test(train, test):
+    return _prepared(test, fill_from=test, centre_from=test)
+
+
+@mistake("Nothing leaks now, but take the training mean after filling the training rows' gaps.")
+def mean_before_filling(train, test):
+    return np.nan_to_num(test, nan=float(np.nanmedian(train))) - np.nanmean(train)
+
+
+@also_right
+def another_prepared_test(train, test):
+    return _prepared(test, fill_from=train, centre_from=train)
+
+
+@also_right
+def yet_another_prepared_test(train, test):
+    median = pd.Series(train).median()
+    return pd.Series(test).fillna(median) - pd.Series(train).fillna(median).mean()
+
 
 # %% [markdown]
 # ## Task 4 · Folds for a hospital (3 points)
@@ -173,8 +342,76 @@ def patient_folds(patient, y, k):
     # END SOLUTION
 
 
-# %% check="04-patient-folds" points=3
-check("04-patient-folds", patient_folds)
+# %% cases
+import random
+
+
+def _hospital(rng):
+    patients, k = int(rng.integers(150, 200)), int(rng.integers(6, 9))
+    ill = rng.permutation(np.arange(patients) < rng.integers(5, 7) * k).astype(int)
+    patient = rng.permutation(np.repeat(np.arange(patients), rng.integers(1, 5, patients)))
+    return patient, ill[patient], k
+
+
+def _about_folds(result, patient, y, k):
+    fold = np.asarray(result, dtype=float).reshape(len(y))
+
+    def even(label):
+        counts = [len(set(patient[(fold == number) & (y == label)])) for number in range(k)]
+        return max(counts) - min(counts) <= 1
+
+    return {
+        "every fold number is from 0 to k - 1": bool(np.isin(fold, range(k)).all()),
+        "each patient is in one fold": len(set(zip(patient, fold, strict=True)))
+        == len(set(patient)),
+        "ill and healthy patients are both shared out evenly": even(1) and even(0),
+    }
+
+
+cases(
+    examples=[
+        ([1, 1, 2, 3, 3, 4], [1, 1, 0, 1, 1, 0], 2),
+        ([30, 10, 20, 10, 50, 40, 30, 60], [0, 1, 0, 1, 0, 1, 0, 1], 3),
+        ([5, 6, 7, 8, 8, 8, 8], [1, 0, 0, 0, 0, 0, 0], 2),
+    ],
+    draw=_hospital,
+    from_scratch=True,
+    observe=_about_folds,
+)
+
+
+@mistake("You dealt out rows, so one patient's visits land in several folds. Deal out patients.")
+def rows_dealt(patient, y, k):
+    return np.argsort(y, kind="stable").argsort() % k
+
+
+@mistake(
+    "Patients stay whole, but the folds are not stratified. Deal out the ill and the healthy "
+    "patients separately."
+)
+def not_stratified(patient, y, k):
+    return np.unique(patient, return_inverse=True)[1] % k
+
+
+@mistake("Your folds are numbered from 1. Number them from 0 to k - 1.")
+def numbered_from_one(patient, y, k):
+    return patient_folds(patient, y, k) + 1
+
+
+@also_right
+def another_patient_folds(patient, y, k):
+    fold = np.zeros(len(y), dtype=int)
+    for label in (0, 1):
+        fold[y == label] = np.unique(patient[y == label], return_inverse=True)[1] % k
+    return fold
+
+
+@also_right
+def yet_another_patient_folds(patient, y, k):
+    label = dict(zip(patient, y, strict=True))
+    line = sorted(label, key=lambda name: (label[name], random.random()))
+    return [line.index(name) % k for name in patient]
+
 
 # %% [markdown]
 # ## Written question · Review a study (2 points)
@@ -204,7 +441,7 @@ scorecard(results, "recall", "precision", "balanced_accuracy")
 # pipeline and stratified folds." Reply in three to five sentences. Which result should the clinic
 # expect, and why did those two precautions not help?
 
-# %% [markdown] points=2 written="04-review-a-study"
+# %% [markdown] written="04-review-a-study"
 # **Model answer.** The clinic should expect the first result. The second model reads
 # glycohemoglobin, which defines the label, and which is not known until after the test that we are
 # deciding on. A pipeline stops the model from learning from held-out *rows*, and stratifying only

@@ -43,8 +43,47 @@ def row_weights(y):
     # END SOLUTION
 
 
-# %% check="05-row-weights" points=1
-check("05-row-weights", row_weights)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _labels(rng):
+    rows = int(rng.integers(20, 80))
+    return rng.permutation(np.arange(rows) < rng.integers(2, rows // 3)).astype(int)
+
+
+def _labels_and_probabilities(rng):
+    y = _labels(rng)
+    return y, rng.uniform(0.02, 0.98, len(y)).round(2)
+
+
+cases(
+    examples=[([1, 0, 0, 0],), ([0, 1, 0, 0, 1],), ([1, 1, 0],), ([0, 1],)],
+    draw=lambda rng: (_labels(rng),),
+    from_scratch=True,
+)
+
+
+@mistake("The weights are swapped: each row got the weight meant for the other class.")
+def weights_swapped(y):
+    return np.where(y == 0, 1 / np.sum(y == 1), 1 / np.sum(y == 0))
+
+
+@mistake("Those are the article's weights. They make the two totals equal, but not equal to 1.")
+def totals_not_one(y):
+    return np.where(y == 1, 1 - y.mean(), y.mean())
+
+
+@mistake("That is one weight for each class. The task asks for one for each row.")
+def one_weight_per_class(y):
+    return [1 / np.sum(y == 1), 1 / np.sum(y == 0)]
+
+
+@also_right
+def another_row_weights(y):
+    labels = list(y)
+    return [1 / labels.count(label) for label in labels]
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's loss (2 points)
@@ -92,8 +131,80 @@ def mended_loss(y, p):
     # END SOLUTION
 
 
-# %% check="05-mend-the-loss" points=2
-check("05-mend-the-loss", mended_loss)
+# %% cases
+from math import log
+
+import pandas as pd
+
+from course_lib import ClassWeights, loss_by_class
+
+cases(
+    examples=[
+        ([1, 0, 0, 0], [0.9, 0.1, 0.2, 0.3]),
+        ([0, 1], [0.5, 0.5]),
+        ([1, 1, 0], [0.6, 0.7, 0.2]),
+    ],
+    draw=_labels_and_probabilities,
+    from_scratch=True,
+    tolerance=1e-4,  # Leaves room for a tiny number added inside the logarithm.
+)
+
+
+def _loss(y, p, *, swapped, flipped):
+    weight = y.mean() if swapped else 1 - y.mean()
+    weights = ClassWeights(positive=weight, negative=1 - weight)
+    return loss_by_class(y, p if flipped else np.where(y, p, 1 - p), weights=weights).mean
+
+
+@mistake(
+    "That is what your colleague's code returns. Try it on paper with one negative whose "
+    "probability is 0.1: is its price small, and is its weight small?"
+)
+def both_bugs_left(y, p):
+    return _loss(y, p, swapped=True, flipped=False)
+
+
+@mistake(
+    "The prices are right now, but the weights are swapped: the rare class needs the large weight."
+)
+def weights_still_swapped(y, p):
+    return _loss(y, p, swapped=True, flipped=True)
+
+
+@mistake(
+    "The weights are right now, but a negative still pays -log(p). It should pay for the "
+    "probability that the model gave to being negative."
+)
+def negatives_priced_as_positives(y, p):
+    return _loss(y, p, swapped=False, flipped=False)
+
+
+@mistake("That is the sum of the weighted prices. Divide it by the number of rows.")
+def sum_for_mean(y, p):
+    return len(y) * _loss(y, p, swapped=False, flipped=True)
+
+
+@mistake(
+    "You divided by the sum of the weights, as `np.average` does. Divide by the number of rows."
+)
+def divided_by_total_weight(y, p):
+    return mended_loss(y, p) / (2 * y.mean() * (1 - y.mean()))
+
+
+@also_right
+def another_mended_loss(y, p):
+    return loss_by_class(y, p, weights=class_weights(y)).mean
+
+
+@also_right
+def yet_another_mended_loss(y, p):
+    share = sum(y) / len(y)
+    prices = [
+        -(1 - share) * log(q + 1e-7) if label else -share * log(1 - q + 1e-7)
+        for label, q in zip(y, p, strict=True)
+    ]
+    return pd.Series(prices).mean()
+
 
 # %% [markdown]
 # ## Task 3 · Choose the weight (2 points)
@@ -129,8 +240,34 @@ def weight_for_risk(risk):
     # END SOLUTION
 
 
-# %% check="05-weight-for-risk" points=2
-check("05-weight-for-risk", weight_for_risk)
+# %% cases
+cases(
+    examples=[(0.25,), (0.1,), (0.5,), (0.8,)],
+    draw=lambda rng: (round(rng.uniform(0.005, 0.4), 4),),
+)
+
+
+@mistake("That is upside down. The rarer the disease, the more one positive must count.")
+def ratio_upside_down(risk):
+    return risk / (1 - risk)
+
+
+@mistake("You matched the positives' votes to all the patients. Match them to the negatives only.")
+def matched_to_all_rows(risk):
+    return 1 / risk
+
+
+@mistake(
+    "That is the article's weight, where a negative counts less than 1. Here a negative counts 1."
+)
+def negative_weight_not_one(risk):
+    return 1 - risk
+
+
+@also_right
+def another_weight_for_risk(risk):
+    return 1 / risk - 1
+
 
 # %% [markdown]
 # ## Task 4 · Is the new model really better? (3 points)
@@ -170,8 +307,74 @@ def false_alarms_saved(y, old, new):
     # END SOLUTION
 
 
-# %% check="05-false-alarms-saved" points=3
-check("05-false-alarms-saved", false_alarms_saved)
+# %% cases
+def _two_models(rng):
+    y = _labels(rng)
+    old = 1 / (1 + np.exp(3 - rng.normal(1.2 * y, 0.8)))
+    new = 1 / (1 + np.exp(0.8 - rng.normal(rng.uniform(1, 3) * y, 1)))
+    new[y.argmax()] = 0.9  # The task promises that the new model finds a positive.
+    return y, old.round(4), new.round(2)
+
+
+cases(
+    examples=[
+        ([1, 1, 1, 0, 0, 0], [0.3, 0.2, 0.05, 0.25, 0.22, 0.1], [0.9, 0.7, 0.3, 0.6, 0.4, 0.2]),
+        ([1, 0, 0, 0], [0.2, 0.2, 0.1, 0.05], [0.5, 0.5, 0.3, 0.1]),
+        ([1, 1, 0, 0], [0.4, 0.3, 0.2, 0.1], [0.8, 0.6, 0.7, 0.55]),
+    ],
+    draw=_two_models,
+)
+
+
+def _matching_threshold(y, old, new):
+    return np.sort(old[y == 1])[-confusion(y, new >= 0.5).tp]
+
+
+@mistake(
+    "You left the old model at the threshold 0.5. First lower it until both find as many positives."
+)
+def thresholds_not_matched(y, old, new):
+    return confusion(y, old >= 0.5).fp - confusion(y, new >= 0.5).fp
+
+
+@mistake("The sign is reversed. Take the old model's count minus the new one's.")
+def sign_reversed(y, old, new):
+    return -int(false_alarms_saved(y, old, new))
+
+
+@mistake("A probability that equals the threshold is flagged too. Use >=.")
+def ties_not_flagged(y, old, new):
+    return confusion(y, old > _matching_threshold(y, old, new)).fp - confusion(y, new >= 0.5).fp
+
+
+@mistake(
+    "You lowered the old model's threshold until it found every positive. It only has to find as "
+    "many as the new model."
+)
+def every_positive_found(y, old, new):
+    return confusion(y, old >= old[y == 1].min()).fp - confusion(y, new >= 0.5).fp
+
+
+@mistake(
+    "You counted down the probabilities of all the rows. Some of those are negatives, so the old "
+    "model finds too few. Count down the positives only."
+)
+def counted_down_all_rows(y, old, new):
+    weighted = confusion(y, new >= 0.5)
+    return confusion(y, old >= np.sort(old)[-weighted.tp]).fp - weighted.fp
+
+
+@also_right
+def another_false_alarms_saved(y, old, new):
+    return confusion(y, old >= _matching_threshold(y, old, new)).fp - confusion(y, new >= 0.5).fp
+
+
+@also_right
+def yet_another_false_alarms_saved(y, old, new):
+    found = sum((new >= 0.5) & (y == 1))
+    threshold = max(t for t in old if sum((old >= t) & (y == 1)) >= found)
+    return sum((old >= threshold) & (y == 0)) - sum((new >= 0.5) & (y == 0))
+
 
 # %% [markdown]
 # ## Written question · Advise the clinic (2 points)
@@ -200,7 +403,7 @@ scorecard(results)
 # a letter. Which model and threshold do you advise? Give two reasons from the output, in three to
 # five sentences.
 
-# %% [markdown] points=2 written="05-advise-the-clinic"
+# %% [markdown] written="05-advise-the-clinic"
 # **Model answer.** Use the plain model with the threshold 0.05. It finds about as many patients as
 # the weighted model at 0.5, with about as many false alarms, so the weights add nothing to the
 # search. Its mean probability matches the prevalence. The weighted model's is several times higher,

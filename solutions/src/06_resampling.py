@@ -43,8 +43,48 @@ def copies_needed(positives, negatives, ratio):
     # END SOLUTION
 
 
-# %% check="06-copies-needed" points=1
-check("06-copies-needed", copies_needed)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _counts_and_ratio(rng):
+    ratio = float(rng.choice([0.2, 0.25, 0.5, 0.75]))
+    return int(rng.integers(5, 90)), 20 * int(rng.integers(30, 500)), ratio
+
+
+cases(
+    examples=[(10, 200, 0.25), (3, 8, 1.0), (50, 100, 0.5), (40, 100, 0.25)],
+    draw=_counts_and_ratio,
+)
+
+
+@mistake("That is the number of positive rows afterwards. The real positives are already there.")
+def originals_forgotten(positives, negatives, ratio):
+    return round(ratio * negatives)
+
+
+@mistake(
+    "You took the ratio as a share of all rows. It compares the positives with the negatives only."
+)
+def share_of_all_rows(positives, negatives, ratio):
+    return max(0, round(ratio * (positives + negatives)) - positives)
+
+
+@mistake("Oversampling never removes a row. If the ratio is already reached, add 0.")
+def negative_copies(positives, negatives, ratio):
+    return round(ratio * negatives) - positives
+
+
+@mistake("That many copies reach full balance. Stop at `ratio`.")
+def ratio_ignored(positives, negatives, ratio):
+    return negatives - positives
+
+
+@also_right
+def another_copies_needed(positives, negatives, ratio):
+    wanted = negatives * ratio
+    return wanted - positives if wanted > positives else 0
+
 
 # %% [markdown]
 # ## Task 2 · Write undersampling (2 points)
@@ -79,8 +119,74 @@ def rows_to_keep(y, per_positive):
     # END SOLUTION
 
 
-# %% check="06-rows-to-keep" points=2
-check("06-rows-to-keep", rows_to_keep)
+# %% cases
+import random
+
+
+def _labels(rng):
+    return rng.permutation(np.arange(rng.integers(300, 400)) < rng.integers(40, 60)).astype(int)
+
+
+def _about_kept_rows(result, y, per_positive):
+    rows = np.asarray(result)
+    negatives, everyone = np.sort(rows[y[rows] == 0]), np.flatnonzero(y == 0)
+    # With few rows, a fair draw can pick an unbroken run by chance.
+    many = min(len(negatives), len(everyone) - len(negatives)) >= 20
+    return {
+        "every positive is kept": set(np.flatnonzero(y)) <= set(rows),
+        "no row is kept twice": len(set(rows)) == len(rows),
+        "negatives kept": len(negatives),
+        "the negatives are one unbroken run": many
+        and bool(np.all(np.diff(np.searchsorted(everyone, negatives)) == 1)),
+    }
+
+
+cases(
+    examples=[([0, 1, 0, 0, 0, 0, 1, 0], 2), ([1, 0, 0, 0], 1), ([1, 0, 1, 0, 0], 3)],
+    draw=lambda rng: (_labels(rng), int(rng.integers(2, 4))),
+    from_scratch=True,
+    observe=_about_kept_rows,
+)
+
+
+def _drawn_negatives(y, per_positive, *, replace):
+    count = min(per_positive * int(y.sum()), int(np.sum(y == 0)))
+    return np.random.default_rng(0).choice(np.flatnonzero(y == 0), count, replace=replace)
+
+
+@mistake(
+    "You drew with replacement, so some negatives come twice while others are thrown away. "
+    "Use replace=False."
+)
+def drawn_with_replacement(y, per_positive):
+    return np.append(np.flatnonzero(y), _drawn_negatives(y, per_positive, replace=True))
+
+
+@mistake("Those are only the negatives. Undersampling also keeps every positive.")
+def positives_dropped(y, per_positive):
+    return _drawn_negatives(y, per_positive, replace=False)
+
+
+@mistake(
+    "You kept the negatives in their order. Files are often sorted, by age or by date, so draw at "
+    "random."
+)
+def first_negatives(y, per_positive):
+    return np.append(np.flatnonzero(y), np.flatnonzero(y == 0)[: per_positive * y.sum()])
+
+
+@also_right
+def another_rows_to_keep(y, per_positive):
+    return np.append(np.flatnonzero(y), _drawn_negatives(y, per_positive, replace=False))
+
+
+@also_right
+def yet_another_rows_to_keep(y, per_positive):
+    positives = [i for i, label in enumerate(y) if label]
+    negatives = [i for i, label in enumerate(y) if not label]
+    random.shuffle(negatives)
+    return sorted(positives + negatives[: per_positive * len(positives)])
+
 
 # %% [markdown]
 # ## Task 3 · Mend a colleague's study (2 points)
@@ -138,8 +244,99 @@ def mended_parts(X, y):
     # END SOLUTION
 
 
-# %% check="06-mend-the-order" points=2
-check("06-mend-the-order", mended_parts)
+# %% cases
+from sklearn.model_selection import train_test_split
+
+
+def _about_parts(result, X, y):
+    X_train, y_train, X_test, y_test = map(np.asarray, result)
+    trained, tested = ({tuple(row) for row in part} for part in (X_train, X_test))
+    label = {tuple(row): value for row, value in zip(X, y, strict=True)}
+    rows = np.vstack([X_train, X_test])
+    return {
+        "each row has its own label": [label.get(tuple(row)) for row in rows]
+        == [*y_train, *y_test],
+        "every patient is used": trained | tested == set(label),
+        "a test patient is also in training": bool(trained & tested),
+        "the test set holds copies": len(tested) < len(X_test),
+        "the test set is a quarter of each class": all(
+            abs(np.sum(y_test == c) - np.sum(y == c) / 4) < 1 for c in (0, 1)
+        ),
+        "the training set is balanced": bool(2 * y_train.sum() == len(y_train)),
+    }
+
+
+def _numbered(y):
+    return np.column_stack([np.arange(len(y)), 100 + np.arange(len(y)) % 7]), y
+
+
+cases(
+    examples=[
+        _numbered(np.array([1, 0, 0] * 4)),
+        _numbered(np.array([1] * 4 + [0] * 20)),
+        _numbered(np.array([0, 1] * 4)),
+    ],
+    draw=lambda rng: _numbered(_labels(rng)),
+    observe=_about_parts,
+)
+
+
+def _parts(X, y):
+    parts = split(y, test=0.25, validation=0)
+    return X[parts.train], y[parts.train], X[parts.test], y[parts.test]
+
+
+@mistake("The test rows were resampled, and copies of one patient are on both sides. Split first.")
+def resampled_before_splitting(X, y):
+    return _parts(*oversample(X, y))
+
+
+@mistake(
+    "You split first, but then the test rows were resampled too. They must keep the real "
+    "prevalence, or precision will be far too high."
+)
+def both_parts_resampled(X, y):
+    X_train, y_train, X_test, y_test = _parts(X, y)
+    return *oversample(X_train, y_train), *oversample(X_test, y_test)
+
+
+@mistake(
+    "The test set is right, but you oversampled the whole table for training, test patients "
+    "included. Give oversample the training rows only."
+)
+def trained_on_everyone(X, y):
+    return *oversample(X, y), *_parts(X, y)[2:]
+
+
+@mistake("Nothing leaks now, but the training rows still need to be oversampled.")
+def never_resampled(X, y):
+    return _parts(X, y)
+
+
+@mistake(
+    "Some patients are in neither part. `split` puts rows aside for validation unless you pass "
+    "`validation=0`."
+)
+def validation_rows_lost(X, y):
+    parts = split(y, test=0.25)
+    return *oversample(X[parts.train], y[parts.train]), X[parts.test], y[parts.test]
+
+
+@also_right
+def another_mended_parts(X, y):
+    X_train, y_train, X_test, y_test = _parts(X, y)
+    return *oversample(X_train, y_train), X_test, y_test
+
+
+@also_right
+def yet_another_mended_parts(X, y):
+    held = []
+    for label in (0, 1):
+        rows = np.flatnonzero(y == label)
+        held += list(train_test_split(rows, test_size=0.25, random_state=1)[1])
+    X_train, y_train = oversample(np.delete(X, held, axis=0), np.delete(y, held), seed=5)
+    return [X_train, list(y_train), X[held], list(y[held])]
+
 
 # %% [markdown]
 # ## Task 4 · Rescue a published result (3 points)
@@ -178,8 +375,73 @@ def real_f1(y, flagged, kept):
     # END SOLUTION
 
 
-# %% check="06-real-f1" points=3
-check("06-real-f1", real_f1)
+# %% cases
+import math
+
+from sklearn.metrics import f1_score
+
+
+def _balanced_report(rng):
+    y = rng.permutation(np.arange(rng.integers(60, 120)) % 2)
+    flagged = rng.random(len(y)) < np.where(y, 0.8, 0.25)
+    return y, flagged.astype(int), round(rng.uniform(0.02, 0.3), 2)
+
+
+cases(
+    examples=[
+        ([1, 1, 1, 0, 0, 0], [1, 1, 0, 1, 0, 0], 0.1),
+        ([1, 1, 0, 0], [1, 0, 1, 1], 1.0),
+        ([1, 1, 0, 0], [1, 0, 0, 0], 0.05),
+        ([1, 0], [0, 0], 0.5),
+    ],
+    draw=_balanced_report,
+)
+
+
+def _f1(y, flagged, *, false_alarm, miss=1):
+    counts = confusion(y, flagged)
+    return 2 * counts.tp / (2 * counts.tp + false_alarm * counts.fp + miss * counts.fn)
+
+
+@mistake(
+    "That is the paper's F1, for which the test rows were resampled. Each false alarm in it stands "
+    "for several in the clinic."
+)
+def reported_f1(y, flagged, kept):
+    return _f1(y, flagged, false_alarm=1)
+
+
+@mistake(
+    "You made the false alarms fewer. "
+    "Negatives were dropped, so the clinic has more: divide by kept."
+)
+def scaled_the_wrong_way(y, flagged, kept):
+    return _f1(y, flagged, false_alarm=kept)
+
+
+@mistake(
+    "You scaled the misses too. "
+    "A miss is a positive, and every positive was already in the test set."
+)
+def misses_scaled(y, flagged, kept):
+    return _f1(y, flagged, false_alarm=1 / kept, miss=1 / kept)
+
+
+@mistake("That is the real precision. Now combine it with recall to get F1.")
+def precision_for_f1(y, flagged, kept):
+    counts = confusion(y, flagged)
+    return counts.tp / (counts.tp + counts.fp / kept) if flagged.any() else math.nan
+
+
+@also_right
+def another_real_f1(y, flagged, kept):
+    return _f1(y, flagged, false_alarm=1 / kept)
+
+
+@also_right
+def yet_another_real_f1(y, flagged, kept):
+    return f1_score(y, flagged, sample_weight=np.where(y == 1, 1, 1 / kept))
+
 
 # %% [markdown]
 # ## Written question · Keep SMOTE? (2 points)
@@ -207,7 +469,7 @@ scorecard(results, "recall", "precision", "f1", digits=2)
 # rows should they compare, and what would you conclude? Say what is wrong with each of their two
 # rows. Write three to five sentences.
 
-# %% [markdown] points=2 written="06-keep-smote"
+# %% [markdown] written="06-keep-smote"
 # **Model answer.** They should compare C with D. Row B is measured on the rows that the model
 # trained on, and half of those are positive, so its precision and F1 are far above anything the
 # clinic will see. Row A is measured honestly, but at the threshold 0.5 the plain model flags

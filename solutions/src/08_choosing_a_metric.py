@@ -47,8 +47,82 @@ def break_even(y, careful, eager):
     # END SOLUTION
 
 
-# %% check="08-break-even" points=1
-check("08-break-even", break_even)
+# %% cases
+import math
+
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _labels(rng):
+    rows = int(rng.integers(50, 90))
+    return rng.permutation(np.arange(rows) < rng.integers(12, rows // 2)).astype(int)
+
+
+def _scores(rng, y):
+    return np.asarray(1 / (1 + np.exp(1 - rng.normal(1.5 * y, 1)))).round(2)
+
+
+def _labels_and_flags(rng):
+    y = _labels(rng)
+    return y, (_scores(rng, y) >= 0.5).astype(int)
+
+
+def _careful_and_eager(rng):
+    y = _labels(rng)
+    scores = _scores(rng, y)
+    return y, (scores >= 0.7).astype(int), (scores >= 0.25).astype(int)
+
+
+def _price(false_alarms, misses):
+    return false_alarms / misses if misses else np.nan
+
+
+cases(
+    examples=[
+        ([1, 1, 1, 0, 0, 0, 0], [1, 0, 0, 1, 0, 0, 0], [1, 1, 0, 1, 1, 1, 1]),
+        ([1, 1, 0, 0], [0, 0, 0, 0], [1, 1, 1, 0]),
+        ([1, 1, 0], [1, 0, 0], [1, 1, 0]),
+        ([1, 0, 0], [1, 0, 0], [1, 1, 0]),
+    ],
+    draw=_careful_and_eager,
+)
+
+
+@mistake(
+    "That is upside down: the price of a false alarm in misses. Divide the extra false alarms by "
+    "the misses avoided."
+)
+def ratio_upside_down(y, careful, eager):
+    before, after = confusion(y, careful), confusion(y, eager)
+    return _price(before.fn - after.fn, after.fp - before.fp)
+
+
+@mistake(
+    "The sign is reversed. The eager model has more false alarms but fewer misses, so the two "
+    "subtractions run in opposite directions."
+)
+def sign_reversed(y, careful, eager):
+    return -float(break_even(y, careful, eager))
+
+
+@mistake(
+    "You used whole counts. Mistakes that both models make cancel out, so use the differences."
+)
+def totals_for_differences(y, careful, eager):
+    return _price(confusion(y, eager).fp, confusion(y, careful).fn)
+
+
+@also_right
+def another_break_even(y, careful, eager):
+    before, after = confusion(y, careful), confusion(y, eager)
+    return _price(after.fp - before.fp, before.fn - after.fn)
+
+
+@also_right
+def yet_another_break_even(y, careful, eager):
+    added = list(y[eager > careful])
+    return added.count(0) / added.count(1) if 1 in added else math.nan
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's F-beta (2 points)
@@ -98,8 +172,66 @@ def mended_f_beta(target, predicted, beta):
     # END SOLUTION
 
 
-# %% check="08-mend-f-beta" points=2
-check("08-mend-f-beta", mended_f_beta)
+# %% cases
+def _tumours_and_beta(rng):
+    y, flagged = _labels_and_flags(rng)
+    return 1 - y, 1 - flagged, float(rng.choice([0.5, 2, 3]))
+
+
+cases(
+    examples=[
+        ([0, 0, 0, 1, 1, 1, 1], [0, 1, 1, 0, 1, 1, 1], 2),
+        ([0, 0, 1, 1, 1], [1, 1, 1, 1, 1], 2),
+        ([0, 1, 1], [0, 0, 0], 0.5),
+        ([0, 1], [0, 1], 1),
+    ],
+    draw=_tumours_and_beta,
+    from_scratch=True,
+)
+
+
+@mistake(
+    "That is what your colleague's code returns. Check which label it treats as positive, and how "
+    "much a miss counts."
+)
+def both_bugs_left(target, predicted, beta):
+    return confusion(target, predicted).f_beta(beta**0.5)
+
+
+@mistake(
+    "The formula is right now, but it is the F-beta for finding benign tumours. Malignant is 0."
+)
+def benign_still_positive(target, predicted, beta):
+    return confusion(target, predicted).f_beta(beta)
+
+
+@mistake(
+    "The classes are right now, but a miss counts beta times. It should count beta squared times."
+)
+def beta_not_squared(target, predicted, beta):
+    return confusion(target == 0, predicted == 0).f_beta(beta**0.5)
+
+
+@mistake(
+    "Misses and false alarms have changed places. A miss has the target 0 and the prediction 1."
+)
+def mistakes_swapped(target, predicted, beta):
+    return confusion(predicted == 0, target == 0).f_beta(beta)
+
+
+@also_right
+def another_mended_f_beta(target, predicted, beta):
+    return confusion(target == 0, predicted == 0).f_beta(beta)
+
+
+@also_right
+def yet_another_mended_f_beta(target, predicted, beta):
+    found = sum(t == p == 0 for t, p in zip(target, predicted, strict=True))
+    if not found:
+        return 0
+    precision, recall = found / sum(predicted == 0), found / sum(target == 0)
+    return (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
+
 
 # %% [markdown]
 # ## Task 3 · The cost in another clinic (2 points)
@@ -139,8 +271,68 @@ def cost_elsewhere(y, flagged, prevalence, miss):
     # END SOLUTION
 
 
-# %% check="08-cost-elsewhere" points=2
-check("08-cost-elsewhere", cost_elsewhere)
+# %% cases
+def _hospital_and_clinic(rng):
+    return *_labels_and_flags(rng), round(rng.uniform(0.005, 0.1), 3), int(rng.integers(3, 50))
+
+
+cases(
+    examples=[
+        ([1, 1, 0, 0, 0, 0], [1, 0, 1, 0, 0, 0], 0.1, 10),
+        ([1, 0, 0], [0, 0, 0], 0.02, 20),
+        ([1, 0, 0], [1, 1, 1], 0.02, 20),
+        ([1, 0], [1, 0], 0.05, 5),
+    ],
+    draw=_hospital_and_clinic,
+)
+
+
+@mistake(
+    "That is the cost for 1,000 of the hospital's patients. The clinic has another prevalence."
+)
+def prevalence_ignored(y, flagged, prevalence, miss):
+    return 1000 * confusion(y, flagged).cost(miss=miss, false_alarm=1) / len(y)
+
+
+@mistake(
+    "You applied the false alarm rate to all 1,000 patients. Only the healthy can be false alarms."
+)
+def rate_of_all_rows(y, flagged, prevalence, miss):
+    c = confusion(y, flagged)
+    return 1000 * (miss * prevalence * (1 - c.recall) + 1 - c.specificity)
+
+
+@mistake(
+    "You used 1 - precision as the false alarm rate. That rate is a share of the healthy: "
+    "1 - specificity."
+)
+def precision_for_specificity(y, flagged, prevalence, miss):
+    c = confusion(y, flagged)
+    return 1000 * (miss * prevalence * (1 - c.recall) + (1 - prevalence) * (1 - c.precision))
+
+
+@mistake("That is the cost for one patient. The task asks for 1,000.")
+def one_patient(y, flagged, prevalence, miss):
+    return float(cost_elsewhere(y, flagged, prevalence, miss)) / 1000
+
+
+@mistake("You charged for the patients who are found. The share that is missed is 1 - recall.")
+def found_for_missed(y, flagged, prevalence, miss):
+    c = confusion(y, flagged)
+    return 1000 * (miss * prevalence * c.recall + (1 - prevalence) * (1 - c.specificity))
+
+
+@also_right
+def another_cost_elsewhere(y, flagged, prevalence, miss):
+    c = confusion(y, flagged)
+    return 1000 * (miss * prevalence * (1 - c.recall) + (1 - prevalence) * (1 - c.specificity))
+
+
+@also_right
+def yet_another_cost_elsewhere(y, flagged, prevalence, miss):
+    ill = 1000 * prevalence
+    return miss * ill * (1 - flagged[y == 1]).mean() + (1000 - ill) * flagged[y == 0].mean()
+
 
 # %% [markdown]
 # ## Task 4 · Choose, then look once (3 points)
@@ -183,8 +375,107 @@ def choose_then_look(y_val, scores_val, y_test, scores_test, miss):
     # END SOLUTION
 
 
-# %% check="08-choose-then-look" points=3
-check("08-choose-then-look", choose_then_look)
+# %% cases
+def _three_models(rng):
+    sets = [
+        (y, np.array([_scores(rng, y) for _ in range(3)])) for y in (_labels(rng), _labels(rng))
+    ]
+    return *sets[0], *sets[1], int(rng.integers(3, 12))
+
+
+def _cost(y, scores, threshold, miss):
+    return confusion(y, scores >= threshold).cost(miss=miss, false_alarm=1)
+
+
+def _threshold(y, scores, miss):
+    return threshold_by_cost(y, scores, miss=miss, false_alarm=1)
+
+
+def _winner(y, models, miss):
+    return int(
+        np.argmin([_cost(y, scores, _threshold(y, scores, miss), miss) for scores in models])
+    )
+
+
+cases(
+    examples=[
+        (
+            [1, 1, 0, 0],
+            [[0.9, 0.1, 0.4, 0.3], [0.4, 0.3, 0.2, 0.1]],
+            [1, 1, 0, 0],
+            [[0.9, 0.8, 0.05, 0.05], [0.6, 0.25, 0.3, 0.1]],
+            5,
+        ),
+        ([1, 0], [[0.8, 0.2], [0.6, 0.1]], [1, 0], [[0.7, 0.2], [0.9, 0.1]], 3),
+        ([1, 0, 0], [[0.1, 0.5, 0.6]], [1, 1, 0], [[0.9, 0.8, 0.7]], 1),
+    ],
+    draw=_three_models,
+)
+
+
+@mistake(
+    "That is the validation cost, the number that you minimised. It is too hopeful. Price the "
+    "chosen model and threshold on the test set."
+)
+def validation_cost_reported(y_val, scores_val, y_test, scores_test, miss):
+    return choose_then_look(y_val, scores_val, y_val, scores_val, miss)
+
+
+@mistake(
+    "The model is right, but you chose its threshold again on the test set. Keep the threshold "
+    "from the validation set."
+)
+def threshold_chosen_on_test(y_val, scores_val, y_test, scores_test, miss):
+    i = _winner(y_val, scores_val, miss)
+    return i, _cost(y_test, scores_test[i], _threshold(y_test, scores_test[i], miss), miss)
+
+
+@mistake(
+    "The thresholds are right, but you let the test set choose the model. Compare the models by "
+    "their validation cost."
+)
+def model_chosen_on_test(y_val, scores_val, y_test, scores_test, miss):
+    totals = [
+        _cost(y_test, tested, _threshold(y_val, validated, miss), miss)
+        for validated, tested in zip(scores_val, scores_test, strict=True)
+    ]
+    return int(np.argmin(totals)), min(totals)
+
+
+@mistake(
+    "The test set chose both the threshold and the model. Make both choices on the validation set."
+)
+def everything_chosen_on_test(y_val, scores_val, y_test, scores_test, miss):
+    return choose_then_look(y_test, scores_test, y_test, scores_test, miss)
+
+
+@mistake(
+    "The model is right, but you priced it at the last model's threshold. Keep one threshold for "
+    "each model."
+)
+def last_threshold_kept(y_val, scores_val, y_test, scores_test, miss):
+    i = _winner(y_val, scores_val, miss)
+    return i, _cost(y_test, scores_test[i], _threshold(y_val, scores_val[-1], miss), miss)
+
+
+@also_right
+def another_choose_then_look(y_val, scores_val, y_test, scores_test, miss):
+    i = _winner(y_val, scores_val, miss)
+    return i, _cost(y_test, scores_test[i], _threshold(y_val, scores_val[i], miss), miss)
+
+
+@also_right
+def yet_another_choose_then_look(y_val, scores_val, y_test, scores_test, miss):
+    def cost(y, scores, threshold):
+        return miss * (scores[y == 1] < threshold).sum() + (scores[y == 0] >= threshold).sum()
+
+    _, i, lowered = min(
+        (cost(y_val, scores, threshold), i, -threshold)
+        for i, scores in enumerate(scores_val)
+        for threshold in [*scores, math.inf]
+    )
+    return [i, cost(y_test, scores_test[i], -lowered)]
+
 
 # %% [markdown]
 # ## Written question · Answer the manager (2 points)
@@ -218,7 +509,7 @@ scorecard(results, "f1", digits=2)
 # publish this table." Work out the total cost of each row. Then answer both parts of the manager's
 # plan, in three to five sentences.
 
-# %% [markdown] points=2 written="08-answer-the-manager"
+# %% [markdown] written="08-answer-the-manager"
 # **Model answer.** Each row costs 30 × misses + false alarms: 1,710 for always zero, 1,207 for
 # always one, 1,100 for threshold A and 745 for threshold B. F1 counts a miss and a false alarm
 # alike, but these doctors do not, so I advise B although its F1 is lower. Threshold A is only a

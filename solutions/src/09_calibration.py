@@ -44,8 +44,82 @@ def brier_saved(y, p):
     # END SOLUTION
 
 
-# %% check="09-brier-saved" points=1
-check("09-brier-saved", brier_saved)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _labels_and_probabilities(rng):
+    p = rng.beta(1, 3, rng.integers(60, 120)).round(3)
+    y = (rng.random(len(p)) < p**1.3).astype(int)
+    y[:2] = 0, 1
+    return y, p
+
+
+cases(
+    examples=[
+        ([1, 0, 0, 0], [0.5, 0.1, 0.1, 0.3]),
+        ([1, 0, 0, 0], [0.25, 0.25, 0.25, 0.25]),
+        ([0, 1, 0], [0.0, 1.0, 0.0]),
+        ([1, 0, 0, 0, 0], [0.9, 0.6, 0.5, 0.5, 0.4]),
+    ],
+    draw=_labels_and_probabilities,
+    from_scratch=True,
+)
+
+
+def _saved(y, p, *, constant):
+    return 1 - brier_score(y, p) / brier_score(y, np.full(len(y), constant))
+
+
+@mistake("Your baseline says 0.5. For a rare class that is far too easy to beat.")
+def baseline_of_one_half(y, p):
+    return _saved(y, p, constant=0.5)
+
+
+@mistake("Your baseline is the always-zero rule. The best constant probability is the prevalence.")
+def baseline_of_zero(y, p):
+    return _saved(y, p, constant=0)
+
+
+@mistake("That is the share of the baseline's score that remains, not the share saved.")
+def share_remaining(y, p):
+    return 1 - _saved(y, p, constant=y.mean())
+
+
+@mistake("You took the gaps without squaring them. The Brier score squares each gap.")
+def gaps_not_squared(y, p):
+    return 1 - np.abs(p - y).mean() / np.abs(y.mean() - y).mean()
+
+
+@mistake(
+    "Your baseline is the model's mean probability. It should be the prevalence, the mean of `y`."
+)
+def baseline_from_the_model(y, p):
+    return _saved(y, p, constant=p.mean())
+
+
+@mistake("That is the saving itself. Divide it by the baseline's score, to get a share.")
+def saving_not_divided(y, p):
+    return y.var() - brier_score(y, p)
+
+
+@mistake(
+    "The sign is reversed. A lower Brier score is better, so take the baseline's minus the model's."
+)
+def saving_reversed(y, p):
+    return -_saved(y, p, constant=y.mean())
+
+
+@also_right
+def another_brier_saved(y, p):
+    return _saved(y, p, constant=y.mean())
+
+
+@also_right
+def yet_another_brier_saved(y, p):
+    squares = sum((label - q) ** 2 for label, q in zip(y, p, strict=True))
+    return (y.var() - squares / len(y)) / y.var()
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's diagram (2 points)
@@ -95,8 +169,81 @@ def overestimate(y, p, low, high):
     # END SOLUTION
 
 
-# %% check="09-mend-the-bin" points=2
-check("09-mend-the-bin", overestimate)
+# %% cases
+import pandas as pd
+
+
+def _bin(rng):
+    low = round(rng.uniform(0, 0.15), 2)
+    return *_labels_and_probabilities(rng), low, round(low + rng.uniform(0.15, 0.3), 2)
+
+
+cases(
+    examples=[
+        ([0, 0, 0, 1, 1], [0.1, 0.1, 0.1, 0.1, 0.9], 0.0, 0.4),
+        ([1, 0, 0, 1], [0.2, 0.3, 0.4, 0.4], 0.2, 0.4),
+        ([1, 0, 0], [0.7, 0.6, 0.8], 0.5, 0.9),
+        ([1, 0], [0.9, 0.1], 0.4, 0.6),
+    ],
+    draw=_bin,
+)
+
+
+def _mean_in(values, inside):
+    return float(values[inside].mean()) if inside.any() else np.nan
+
+
+@mistake(
+    "That is what your colleague's code returns. A dot of a reliability diagram compares the mean "
+    "probability with the share of positives. Neither is in their code."
+)
+def both_bugs_left(y, p, low, high):
+    return _mean_in((low + high) / 2 - ((p >= 0.5) == y), (low <= p) & (p < high))
+
+
+@mistake(
+    "You still use the middle of the bin. With a rare class the rows crowd at its low end, so use "
+    "their mean probability."
+)
+def middle_of_the_bin(y, p, low, high):
+    return _mean_in((low + high) / 2 - y, (low <= p) & (p < high))
+
+
+@mistake(
+    "You still compare with the accuracy in the bin. Calibration needs no threshold: use the share "
+    "of rows that are positive."
+)
+def accuracy_for_share(y, p, low, high):
+    return _mean_in(p - ((p >= 0.5) == y), (low <= p) & (p < high))
+
+
+@mistake("The sign is reversed. Take what was predicted minus what happened.")
+def sign_reversed(y, p, low, high):
+    return _mean_in(y - p, (low <= p) & (p < high))
+
+
+@mistake("Keep the sign. A model that predicts too little gets a negative result.")
+def sign_dropped(y, p, low, high):
+    return abs(overestimate(y, p, low, high))
+
+
+@mistake("You compared with the share that is flagged at 0.5. What happened is in the labels, `y`.")
+def flags_for_labels(y, p, low, high):
+    return _mean_in(p - (p >= 0.5), (low <= p) & (p < high))
+
+
+@also_right
+def another_overestimate(y, p, low, high):
+    inside = (low <= p) & (p < high)
+    return _mean_in(p - y, inside)
+
+
+@also_right
+def yet_another_overestimate(y, p, low, high):
+    rows = pd.DataFrame({"y": y, "p": p})
+    means = rows[rows.p.between(low, high, inclusive="left")].mean()
+    return means.p - means.y
+
 
 # %% [markdown]
 # ## Task 3 · Undo undersampling (2 points)
@@ -131,8 +278,52 @@ def real_risk(p, kept):
     # END SOLUTION
 
 
-# %% check="09-undo-undersampling" points=2
-check("09-undo-undersampling", real_risk)
+# %% cases
+def _probabilities(rng):
+    return rng.uniform(0.02, 0.98, rng.integers(16, 24)).round(3)
+
+
+cases(
+    examples=[([0.5, 0.8], 0.1), ([0.2, 0.7], 1.0), ([0.0, 0.5, 1.0], 0.25)],
+    draw=lambda rng: (_probabilities(rng), round(rng.uniform(0.01, 0.4), 2)),
+    from_scratch=True,
+)
+
+
+@mistake("You scaled the probabilities. It is the odds, p / (1 - p), that scale.")
+def probability_scaled(p, kept):
+    return p * kept
+
+
+@mistake("You corrected in the wrong direction. Putting the negatives back must lower the risk.")
+def wrong_direction(p, kept):
+    return p / (p + (1 - p) * kept)
+
+
+@mistake("Those are the real odds. Turn them back into probabilities: odds / (1 + odds).")
+def odds_returned(p, kept):
+    return kept * p / (1 - p)
+
+
+@mistake(
+    "You treated kept as the real prevalence. It is the share of the negatives that were kept."
+)
+def kept_as_prevalence(p, kept):
+    return p * kept / (p * kept + (1 - p) * (1 - kept))
+
+
+@mistake(
+    "The odds of a probability of 1 are infinite, and your result became NaN. Treat that case by "
+    "itself, or count patients as in Hint 2."
+)
+def infinite_odds(p, kept):
+    return np.where(p == 1, np.nan, real_risk(p, kept))
+
+
+@also_right
+def another_real_risk(p, kept):
+    return [1 if q == 1 else 1 - 1 / (1 + kept * q / (1 - q)) for q in p]
+
 
 # %% [markdown]
 # ## Task 4 · Plan a day in a new clinic (3 points)
@@ -171,8 +362,85 @@ def expected_cost(p, trained_at, used_at, miss):
     # END SOLUTION
 
 
-# %% check="09-cost-in-clinic" points=3
-check("09-cost-in-clinic", expected_cost)
+# %% cases
+def _clinic(rng):
+    trained_at, used_at = round(rng.uniform(0.2, 0.5), 2), round(rng.uniform(0.01, 0.1), 3)
+    return _probabilities(rng), trained_at, used_at, int(rng.integers(8, 30))
+
+
+cases(
+    examples=[
+        ([0.5, 0.9], 0.5, 0.1, 4),
+        ([0.1, 0.6], 0.2, 0.2, 4),
+        ([0.01, 0.2], 0.05, 0.3, 9),
+        ([0.0, 1.0], 0.5, 0.01, 10),
+    ],
+    draw=_clinic,
+)
+
+
+def _cost(risk, miss, *, flagged):
+    return np.where(flagged, 1 - risk, miss * risk).sum()
+
+
+@mistake(
+    "You took the model's probabilities as the risks. First move them to the clinic's prevalence."
+)
+def not_corrected(p, trained_at, used_at, miss):
+    return _cost(p, miss, flagged=p >= 1 / (1 + miss))
+
+
+@mistake("The two prevalences are swapped, so the risks moved the wrong way.")
+def prevalences_swapped(p, trained_at, used_at, miss):
+    return expected_cost(p, used_at, trained_at, miss)
+
+
+@mistake(
+    "The risks are right, but you flagged at 0.5. "
+    "When a miss costs more, flagging pays much earlier."
+)
+def threshold_of_one_half(p, trained_at, used_at, miss):
+    risk = correct_prior(p, trained_at=trained_at, used_at=used_at)
+    return _cost(risk, miss, flagged=risk >= 0.5)
+
+
+@mistake(
+    "You charged 1 for every flag. A flag costs only if it is false, which has the chance 1 - risk."
+)
+def every_flag_charged(p, trained_at, used_at, miss):
+    risk = correct_prior(p, trained_at=trained_at, used_at=used_at)
+    return np.minimum(1, miss * risk).sum()
+
+
+@mistake("That is the cost for one patient on average. Return the total.")
+def mean_for_total(p, trained_at, used_at, miss):
+    return expected_cost(p, trained_at, used_at, miss) / len(p)
+
+
+@mistake("Those are the costs of the single patients. Add them up.")
+def costs_not_added(p, trained_at, used_at, miss):
+    risk = correct_prior(p, trained_at=trained_at, used_at=used_at)
+    return np.minimum(1 - risk, miss * risk)
+
+
+@mistake("You chose one action for everyone. Choose for each patient first, and add up afterwards.")
+def one_action_for_all(p, trained_at, used_at, miss):
+    risk = correct_prior(p, trained_at=trained_at, used_at=used_at)
+    return min(np.sum(1 - risk), np.sum(miss * risk))
+
+
+@also_right
+def another_expected_cost(p, trained_at, used_at, miss):
+    risk = correct_prior(p, trained_at=trained_at, used_at=used_at)
+    return _cost(risk, miss, flagged=risk >= 1 / (1 + miss))
+
+
+@also_right
+def yet_another_expected_cost(p, trained_at, used_at, miss):
+    factor = used_at / (1 - used_at) * (1 - trained_at) / trained_at
+    risks = [factor * q / (factor * q + 1 - q) for q in p]
+    return sum(1 - risk if risk > 1 / (miss + 1) else miss * risk for risk in risks)
+
 
 # %% [markdown]
 # ## Written question · Read a brochure (2 points)
@@ -209,7 +477,7 @@ table(rows, digits=4)
 # Answer each claim with numbers from the table, and say how you would repair the weighted model.
 # Write four to six sentences.
 
-# %% [markdown] points=2 written="09-read-a-brochure"
+# %% [markdown] written="09-read-a-brochure"
 # **Model answer.** The first claim is wrong. The baseline ignores the patient and has almost the
 # same Brier score, which is small only because the disease is rare. The second claim is wrong too:
 # ROC AUC judges only the order of the patients. The weighted model's mean risk is about a third,

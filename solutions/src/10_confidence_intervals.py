@@ -43,8 +43,63 @@ def failure_shares(low, high, truth):
     # END SOLUTION
 
 
-# %% check="10-failure-shares" points=1
-check("10-failure-shares", failure_shares)
+# %% cases
+from itertools import count
+
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _intervals(rng):
+    count = int(rng.integers(15, 60))
+    truth = round(rng.uniform(0.4, 0.6), 2)
+    centres = rng.normal(truth + rng.uniform(-0.05, 0.05), 0.08, count)
+    margins = rng.uniform(0.03, 0.12, count)
+    return (centres - margins).round(2), (centres + margins).round(2), truth
+
+
+cases(
+    examples=[
+        ([0.2, 0.6, 0.9, 1.0], [0.7, 0.9, 1.0, 1.0], 0.8),
+        ([0.5, 0.1], [0.9, 0.5], 0.5),
+        ([0.1], [0.3], 0.6),
+    ],
+    draw=_intervals,
+    from_scratch=True,
+)
+
+
+@mistake("The two shares are swapped. An interval is too low when the truth lies above it.")
+def sides_swapped(low, high, truth):
+    return float(np.mean(low > truth)), float(np.mean(high < truth))
+
+
+@mistake(
+    "You tested the wrong ends. A good interval also starts below the truth. It is too low only "
+    "when even its upper end is below the truth."
+)
+def wrong_ends(low, high, truth):
+    return float(np.mean(low < truth)), float(np.mean(high > truth))
+
+
+@mistake("An interval that ends exactly on the truth still holds it. Use < and >.")
+def ends_left_out(low, high, truth):
+    return float(np.mean(high <= truth)), float(np.mean(low >= truth))
+
+
+@mistake("Those are counts. Divide them by the number of intervals.")
+def counts_for_shares(low, high, truth):
+    return int(np.sum(high < truth)), int(np.sum(low > truth))
+
+
+@also_right
+def another_failure_shares(low, high, truth):
+    return float(np.mean(high < truth)), float(np.mean(low > truth))
+
+
+@also_right
+def yet_another_failure_shares(low, high, truth):
+    return [sum(end < truth for end in high) / len(high), sum(e > truth for e in low) / len(low)]
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's bootstrap (2 points)
@@ -92,8 +147,68 @@ def mended_bootstrap(y, flags, draws, level):
     # END SOLUTION
 
 
-# %% check="10-mend-the-bootstrap" points=2
-check("10-mend-the-bootstrap", mended_bootstrap)
+# %% cases
+def _redrawn_test_set(rng):
+    rows = int(rng.integers(40, 80))
+    y = rng.permutation(np.arange(rows) < rng.integers(12, 20)).astype(int)
+    flags = (rng.random(rows) < np.where(y, 0.7, 0.15)).astype(int)
+    draws = rng.integers(rows, size=(60, rows))
+    return y, flags, draws[y[draws].any(axis=1)], float(rng.choice([0.8, 0.9, 0.95]))
+
+
+cases(
+    examples=[
+        ([1, 1, 0], [1, 0, 0], [[0, 0, 2], [1, 2, 1], [2, 1, 0], [1, 0, 0], [1, 1, 0]], 0.5),
+        ([1, 1, 0], [1, 1, 0], [[2, 0, 0], [1, 2, 1], [0, 1, 2]], 0.95),
+    ],
+    draw=_redrawn_test_set,
+)
+
+
+def _middle(labels, flags, tail):
+    recalls = np.sum(labels * flags, axis=1) / np.sum(labels, axis=1)
+    return np.quantile(recalls, [tail, 1 - tail])
+
+
+@mistake(
+    "That is what your colleague's code returns. After a draw, does the first flag still belong "
+    "to the patient who has the first label?"
+)
+def both_bugs_left(y, flags, draws, level):
+    return _middle(y[draws], flags, tail=1 - level)
+
+
+@mistake(
+    "The ends are right now, but labels and flags have come apart. Draw the same rows from both."
+)
+def flags_not_redrawn(y, flags, draws, level):
+    return _middle(y[draws], flags, tail=(1 - level) / 2)
+
+
+@mistake(
+    "The draws are right now, but you cut 1 - level from each end. The two ends must share it: "
+    "at level 0.95, each loses 2.5%."
+)
+def tails_not_halved(y, flags, draws, level):
+    return _middle(y[draws], flags[draws], tail=1 - level)
+
+
+@mistake("You gave shares to np.percentile, which expects 0 to 100. Use np.quantile for shares.")
+def shares_as_percentiles(y, flags, draws, level):
+    recalls = np.sum((y * flags)[draws], axis=1) / np.sum(y[draws], axis=1)
+    return np.percentile(recalls, [(1 - level) / 2, (1 + level) / 2])
+
+
+@also_right
+def another_mended_bootstrap(y, flags, draws, level):
+    return _middle(y[draws], flags[draws], tail=(1 - level) / 2)
+
+
+@also_right
+def yet_another_mended_bootstrap(y, flags, draws, level):
+    recalls = [flags[drawn][y[drawn] == 1].mean() for drawn in draws]
+    return np.percentile(recalls, 50 - 50 * level), np.percentile(recalls, 50 + 50 * level)
+
 
 # %% [markdown]
 # ## Task 3 · Plan the study (2 points)
@@ -133,8 +248,60 @@ def patients_needed(target, one_in):
     # END SOLUTION
 
 
-# %% check="10-patients-needed" points=2
-check("10-patients-needed", patients_needed)
+# %% cases
+import math
+
+cases(
+    examples=[(0.72, 50), (0.9, 100), (0.73, 50), (0.5, 1)],
+    draw=lambda rng: (int(rng.integers(60, 96)) / 100, int(rng.integers(10, 500))),
+)
+
+
+def _perfect_run(target, z=1.96):
+    """The n at which target + z * sqrt(target * (1 - target) / n) is exactly 1."""
+    return z**2 * target / (1 - target)
+
+
+@mistake(
+    "That is the number of positives. The study must test many more patients to meet that many."
+)
+def positives_only(target, one_in):
+    return math.ceil(_perfect_run(target))
+
+
+@mistake("You are one positive short: with that many, the target can still reach 1. Round up.")
+def rounded_down(target, one_in):
+    return math.floor(_perfect_run(target)) * one_in
+
+
+@mistake("Positives come in whole numbers. Round them up first, and then work out the patients.")
+def rounded_too_late(target, one_in):
+    return math.ceil(_perfect_run(target) * one_in)
+
+
+@mistake("You allowed only one standard error. At level 0.95, the reach is 1.96 of them.")
+def one_standard_error(target, one_in):
+    return math.floor(_perfect_run(target, z=1) + 1) * one_in
+
+
+@mistake(
+    "You used the standard error of the measured recall. For a perfect result that is 0, so one "
+    "positive seems enough: the bootstrap's mistake. Use the standard error at the target."
+)
+def error_of_the_estimate(target, one_in):
+    return one_in
+
+
+@also_right
+def another_patients_needed(target, one_in):
+    return math.ceil(_perfect_run(target)) * one_in
+
+
+@also_right
+def yet_another_patients_needed(target, one_in):
+    enough = (n for n in count(1) if interval([1] * n, [1] * n, "recall").low > target)
+    return next(enough) * one_in
+
 
 # %% [markdown]
 # ## Task 4 · A threshold that you can promise (3 points)
@@ -181,8 +348,95 @@ def safe_threshold(y, waist, target):
     # END SOLUTION
 
 
-# %% check="10-safe-threshold" points=3
-check("10-safe-threshold", safe_threshold)
+# %% cases
+from functools import cache
+
+
+@cache
+def _waists():
+    data = load("diabetes")
+    measured = data.X["waist"].notna().to_numpy()
+    return data.y[measured], data.X["waist"].to_numpy()[measured].round()
+
+
+def _clinic(rng):
+    y, waist = _waists()
+    rows = rng.choice(len(y), int(rng.integers(800, 2000)), replace=False)
+    return y[rows], waist[rows], int(rng.integers(50, 81)) / 100
+
+
+cases(
+    examples=[
+        ([1, 1, 1, 1, 1, 1, 0, 0], [120, 112, 105, 101, 98, 90, 95, 80], 0.35),
+        ([1, 1, 1, 1, 1, 0, 0], [110, 100, 100, 100, 100, 100, 85], 0.5),
+        ([1, 1, 1, 0], [120, 110, 100, 80], 0.8),
+    ],
+    draw=_clinic,
+)
+
+
+def _passing(
+    y,
+    waist,
+    target,
+    end,
+    flag=np.greater_equal,
+):
+    return [
+        threshold
+        for threshold in np.unique(waist[y == 1]).tolist()
+        if getattr(interval(y, flag(waist, threshold), "recall"), end) >= target
+    ]
+
+
+@mistake(
+    "Only the measured recall reaches the target there. The true recall is lower about half of "
+    "the time. Test the lower end of the interval."
+)
+def estimate_for_bound(y, waist, target):
+    return max(_passing(y, waist, target, "estimate"), default=math.nan)
+
+
+@mistake(
+    "You tested the upper end. That shows only that the target is possible. A promise needs the "
+    "lower end."
+)
+def upper_end(y, waist, target):
+    return max(_passing(y, waist, target, "high"), default=math.nan)
+
+
+@mistake("That is the lowest threshold that passes. It flags nearly everyone. Take the highest.")
+def lowest_threshold(y, waist, target):
+    return min(_passing(y, waist, target, "low"), default=math.nan)
+
+
+@mistake("You used the bootstrap, which is too sure when misses are few. Use the default method.")
+def bootstrap_bound(y, waist, target):
+    # The bootstrap is slow, so try it only where it could pass, and stop at the first.
+    for threshold in reversed(_passing(y, waist, target, "estimate")):
+        if interval(y, waist >= threshold, "recall", method="bootstrap").low >= target:
+            return threshold
+    return math.nan
+
+
+@mistake("A waist that equals the threshold is flagged too. Use >=.")
+def ties_not_flagged(y, waist, target):
+    return max(_passing(y, waist, target, "low", flag=np.greater), default=math.nan)
+
+
+@also_right
+def another_safe_threshold(y, waist, target):
+    return max(_passing(y, waist, target, "low"), default=math.nan)
+
+
+@also_right
+def yet_another_safe_threshold(y, waist, target):
+    ill = waist[y == 1]
+    for threshold in range(int(ill.max()), int(ill.min()) - 1, -1):
+        if interval(np.ones(len(ill)), ill >= threshold, "recall").low >= target:
+            return threshold
+    return float("nan")
+
 
 # %% [markdown]
 # ## Written question · Review a report (2 points)
@@ -202,7 +456,7 @@ table({method: {"low": one.low, "high": one.high} for method, one in made.items(
 #
 # Answer the clinic in three to five sentences. What can it claim, and what should it do next?
 
-# %% [markdown] points=2 written="10-review-a-report"
+# %% [markdown] written="10-review-a-report"
 # **Model answer.** The recall rests on the few ill patients, not on all 300. None of them was
 # missed, so no redrawn set can hold a miss, and the bootstrap's interval is a single point. A
 # million draws would give the same point. The clinic can claim only Wilson's interval (the row

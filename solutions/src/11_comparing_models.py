@@ -42,8 +42,62 @@ def recall_game(y, a, b):
     # END SOLUTION
 
 
-# %% check="11-recall-game" points=1
-check("11-recall-game", recall_game)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+METRIC = "average_precision"
+
+
+def _two_sets_of_flags(rng):
+    rows = int(rng.integers(60, 120))
+    y = rng.permutation(np.arange(rows) < rng.integers(12, 30)).astype(int)
+    a, b = (rng.random((2, rows)) < np.where(y, 0.65, 0.15)).astype(int)
+    return y, a, b
+
+
+cases(
+    examples=[
+        ([1, 1, 1, 1, 0, 0], [1, 1, 1, 0, 0, 1], [1, 0, 0, 1, 1, 1]),
+        ([1, 1, 0], [1, 0, 1], [1, 0, 0]),
+        ([1, 0], [0, 0], [1, 0]),
+    ],
+    draw=_two_sets_of_flags,
+    from_scratch=True,
+)
+
+
+@mistake(
+    "That is the game for accuracy: you counted the negatives too. Recall looks only at positives."
+)
+def game_for_accuracy(y, a, b):
+    return int(np.sum((a == y) & (b != y))), int(np.sum((b == y) & (a != y)))
+
+
+@mistake("Those are all the positives that each model finds. Leave out the ones that both find.")
+def shared_finds_counted(y, a, b):
+    return int(np.sum(y * a)), int(np.sum(y * b))
+
+
+@mistake("You counted false alarms as wins. A model wins a row only if y is 1 there.")
+def labels_ignored(y, a, b):
+    return int(np.sum(a > b)), int(np.sum(b > a))
+
+
+@mistake("The two counts are swapped. Give the positives that only a finds first.")
+def models_swapped(y, a, b):
+    return int(np.sum(y * (b > a))), int(np.sum(y * (a > b)))
+
+
+@also_right
+def another_recall_game(y, a, b):
+    return int(np.sum(y * (a > b))), int(np.sum(y * (b > a)))
+
+
+@also_right
+def yet_another_recall_game(y, a, b):
+    by_a, by_b = ({row for row, flag in enumerate(flags) if flag and y[row]} for flags in (a, b))
+    return [len(by_a - by_b), len(by_b - by_a)]
+
 
 # %% [markdown]
 # ## Task 2 · What a paper leaves out (2 points)
@@ -81,8 +135,56 @@ def possible_disagreements(positives, found_a, found_b):
     # END SOLUTION
 
 
-# %% check="11-possible-disagreements" points=2
-check("11-possible-disagreements", possible_disagreements)
+# %% cases
+def _published_counts(rng):
+    positives = int(rng.integers(20, 200))
+    return positives, *rng.integers(positives // 8, positives, size=2).tolist()
+
+
+cases(
+    examples=[(10, 8, 7), (10, 2, 3), (10, 10, 6), (10, 5, 5), (10, 0, 0)],
+    draw=_published_counts,
+)
+
+
+@mistake(
+    "You assumed that the models can always find different positives. When they find more than "
+    "all the positives between them, some finds must be shared."
+)
+def finds_never_shared(positives, found_a, found_b):
+    return abs(found_a - found_b), found_a + found_b
+
+
+@mistake(
+    "You assumed that the models can always miss different positives. When they miss more than "
+    "all the positives between them, some misses must be shared."
+)
+def misses_never_shared(positives, found_a, found_b):
+    return abs(found_a - found_b), 2 * positives - found_a - found_b
+
+
+@mistake("Two models that find different numbers of positives cannot agree on every one.")
+def full_agreement_assumed(positives, found_a, found_b):
+    return 0, possible_disagreements(positives, found_a, found_b)[1]
+
+
+@mistake("A count cannot be negative. Model b may be the one that finds more.")
+def a_assumed_better(positives, found_a, found_b):
+    return found_a - found_b, possible_disagreements(positives, found_a, found_b)[1]
+
+
+@also_right
+def another_possible_disagreements(positives, found_a, found_b):
+    found = found_a + found_b
+    return abs(found_a - found_b), min(found, 2 * positives - found)
+
+
+@also_right
+def yet_another_possible_disagreements(positives, found_a, found_b):
+    shared = [n for n in range(min(found_a, found_b) + 1) if found_a + found_b - n <= positives]
+    counts = found_a + found_b - 2 * np.array(shared)
+    return counts.min(), counts.max()
+
 
 # %% [markdown]
 # ## Task 3 · Mend a colleague's contest (2 points)
@@ -137,8 +239,88 @@ def mended_gain(y_val, val_scores, y_test, test_scores, old):
     # END SOLUTION
 
 
-# %% check="11-mend-the-contest" points=2
-check("11-mend-the-contest", mended_gain)
+# %% cases
+from sklearn.metrics import average_precision_score
+
+
+def _contest(rng):
+    models = int(rng.integers(4, 9))
+    y_val, y_test = (rng.permutation(np.arange(120) < 15).astype(int) for _ in range(2))
+    val, test = (
+        (1.5 * y + rng.normal(0, 0.8, 120) + rng.normal(0, 0.6, (models + 1, 120))).round(2)
+        for y in (y_val, y_test)
+    )
+    return y_val, val[1:], y_test, test[1:], test[0]
+
+
+cases(
+    examples=[
+        (
+            [1, 1, 0, 0],
+            [[9, 8, 2, 1], [9, 2, 8, 1]],
+            [1, 1, 1, 0, 0, 0],
+            [[9, 8, 4, 5, 2, 1], [9, 8, 7, 3, 2, 1]],
+            [9, 4, 3, 8, 5, 1],
+        ),
+        ([1, 0], [[2, 1]], [1, 1, 1, 0, 0], [[5, 4, 2, 3, 1]], [5, 4, 2, 3, 1]),
+    ],
+    draw=_contest,
+)
+
+
+def _best(y, models):
+    return int(np.argmax([average_precision(y, scores) for scores in models]))
+
+
+def _paired(y, a, b):
+    gap = compare(y, a, b, METRIC)
+    return gap.low, gap.high
+
+
+def _ends_subtracted(y, a, b):
+    first, second = interval(y, a, METRIC), interval(y, b, METRIC)
+    return first.low - second.low, first.high - second.high
+
+
+@mistake(
+    "That is what your colleague's code returns. Which rows choose the winner, and which judge it?"
+)
+def both_bugs_left(y_val, val_scores, y_test, test_scores, old):
+    return _ends_subtracted(y_test, test_scores[_best(y_test, test_scores)], old)
+
+
+@mistake(
+    "The interval is paired now, but the test set still chooses the winner, and so flatters it."
+)
+def chosen_on_the_test_set(y_val, val_scores, y_test, test_scores, old):
+    return _paired(y_test, test_scores[_best(y_test, test_scores)], old)
+
+
+@mistake(
+    "The choice is fair now, but subtracting the ends of two intervals gives no interval for the "
+    "difference. That takes a paired comparison."
+)
+def ends_still_subtracted(y_val, val_scores, y_test, test_scores, old):
+    return _ends_subtracted(y_test, test_scores[_best(y_val, val_scores)], old)
+
+
+@mistake("That is old minus winner. compare gives its first model minus its second.")
+def gain_reversed(y_val, val_scores, y_test, test_scores, old):
+    return _paired(y_test, old, test_scores[_best(y_val, val_scores)])
+
+
+@also_right
+def another_mended_gain(y_val, val_scores, y_test, test_scores, old):
+    return _paired(y_test, test_scores[_best(y_val, val_scores)], old)
+
+
+@also_right
+def yet_another_mended_gain(y_val, val_scores, y_test, test_scores, old):
+    pairs = zip(val_scores, test_scores, strict=True)
+    _, winner = max(pairs, key=lambda pair: average_precision_score(y_val, pair[0]))
+    loss = compare(y_test, old, winner, "average_precision")
+    return np.array([-loss.high, -loss.low])
+
 
 # %% [markdown]
 # ## Task 4 · Is the cheap test good enough? (3 points)
@@ -191,8 +373,92 @@ def advice(y, current, cheap, margins):
     # END SOLUTION
 
 
-# %% check="11-switch-or-keep" points=3
-check("11-switch-or-keep", advice)
+# %% cases
+from functools import cache
+
+
+@cache
+def _blood_tests():
+    """Low values are the sign of illness, so each score is minus the value."""
+    data = load("thyroid")
+    values = data.X[["fti", "tt4", "t3"]].to_numpy()
+    complete = ~np.isnan(values).any(axis=1)
+    return data.y[complete], -values[complete]
+
+
+def _laboratory(rng):
+    y, scores = _blood_tests()
+    rows = rng.choice(len(y), int(rng.integers(800, 2000)), replace=False)
+    margins = np.sort(rng.choice(np.arange(1, 70), size=8, replace=False)) / 100
+    return y[rows], scores[rows, 0], scores[rows, rng.integers(1, 3)], margins
+
+
+cases(
+    examples=[
+        ([1, 1, 0, 0], [4, 3, 2, 1], [4, 3, 2, 1], [0.05]),
+        ([1] * 8 + [0] * 16, list(range(24, 0, -1)), list(range(24)), [0.1, 0.8]),
+    ],
+    draw=_laboratory,
+)
+
+
+def _verdicts(low, high, margins):
+    return ["switch" if high < m else "keep" if low > m else "cannot tell" for m in margins]
+
+
+@mistake(
+    "You judged by the estimate alone. The true loss may lie anywhere in the interval, and on "
+    "either side of the margin."
+)
+def estimate_alone(y, current, cheap, margins):
+    loss = compare(y, current, cheap, METRIC).estimate
+    return _verdicts(loss, loss, margins)
+
+
+@mistake(
+    "You switch whenever the loss might be small. But 'not shown to be worse' is not 'shown to "
+    "be good enough'. To switch, even the upper end must be below the margin."
+)
+def no_proof_as_proof(y, current, cheap, margins):
+    low = compare(y, current, cheap, METRIC).low
+    return _verdicts(low, low, margins)
+
+
+@mistake(
+    "You compared the interval with 0. A loss can be real and still be small enough to accept. "
+    "Compare it with each margin."
+)
+def margin_ignored(y, current, cheap, margins):
+    loss = compare(y, current, cheap, METRIC)
+    return _verdicts(loss.low, loss.high, 0 * margins)
+
+
+@mistake("You measured cheap minus current. The loss is current minus cheap.")
+def loss_reversed(y, current, cheap, margins):
+    gain = compare(y, cheap, current, METRIC)
+    return _verdicts(gain.low, gain.high, margins)
+
+
+@mistake(
+    "You built the range from two separate intervals. It is too wide, because both tests share "
+    "the luck of the same patients. Use the paired interval."
+)
+def separate_intervals(y, current, cheap, margins):
+    first, second = interval(y, current, METRIC), interval(y, cheap, METRIC)
+    return _verdicts(first.low - second.high, first.high - second.low, margins)
+
+
+@also_right
+def another_advice(y, current, cheap, margins):
+    loss = compare(y, current, cheap, METRIC)
+    return _verdicts(loss.low, loss.high, margins)
+
+
+@also_right
+def yet_another_advice(y, current, cheap, margins):
+    gain = compare(y, cheap, current, "average_precision")
+    return np.select([gain.low > -margins, gain.high < -margins], ["switch", "keep"], "cannot tell")
+
 
 # %% [markdown]
 # ## Written question · Answer the manager (2 points)
@@ -214,7 +480,7 @@ table({name: {"estimate": r.estimate, "low": r.low, "high": r.high} for name, r 
 #
 # Reply in three to five sentences. Is the argument sound, and what do you advise?
 
-# %% [markdown] points=2 written="11-answer-the-manager"
+# %% [markdown] written="11-answer-the-manager"
 # **Model answer.** The overlap settles nothing, because both tests were scored on the same patients
 # and share their luck. The paired interval is the one to read. It runs from about 0 to more than
 # twice the margin, so TT4 may be just as good, or may lose far more than the doctors accept. These

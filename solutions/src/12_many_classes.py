@@ -44,8 +44,74 @@ def worst_class(counts):
     # END SOLUTION
 
 
-# %% check="12-worst-class" points=1
-check("12-worst-class", worst_class)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+from course_lib.metrics import ratio
+
+
+def _counts(rng):
+    classes = int(rng.integers(4, 9))
+    sizes = rng.choice([8, 20, 60, 200], classes)
+    shares = rng.dirichlet(np.ones(classes), classes) + np.diag(rng.uniform(0.3, 3, classes))
+    rows = rng.multinomial(sizes, shares / shares.sum(axis=1, keepdims=True))
+    return rows + np.eye(classes, dtype=int)
+
+
+def _recalls(counts):
+    return ratio(counts.diagonal(), counts.sum(axis=1))
+
+
+def _f1s(counts):
+    return 2 * counts.diagonal() / (counts.sum(axis=0) + counts.sum(axis=1))
+
+
+cases(
+    examples=[
+        ([[80, 2, 8], [3, 2, 0], [0, 0, 1]],),
+        ([[4, 0, 0], [1, 1, 0], [2, 0, 2]],),
+        ([[0, 0, 0], [1, 5, 0], [0, 2, 2]],),
+        ([[3, 0], [0, 3]],),
+    ],
+    draw=lambda rng: (_counts(rng),),
+)
+
+
+@mistake("That class has the lowest precision: you divided by the columns. A true class is a row.")
+def lowest_precision(counts):
+    return int(np.nanargmin(_recalls(counts.T)))
+
+
+@mistake("That is the class with the most misses, which is often just the largest. Compare shares.")
+def most_misses(counts):
+    return int(np.argmax(counts.sum(axis=1) - counts.diagonal()))
+
+
+@mistake(
+    "That is the class with the fewest found, which is often just the smallest. Divide by its size."
+)
+def fewest_found(counts):
+    return int(np.argmin(counts.diagonal()))
+
+
+@mistake("You chose a class with no true rows. Its recall is undefined: leave it out.")
+def empty_class_chosen(counts):
+    return int(np.argmin(_recalls(counts)))
+
+
+@mistake("That is the lowest recall. Return the number of the class that has it.")
+def recall_for_class(counts):
+    return np.nanmin(_recalls(counts))
+
+
+@also_right
+def another_worst_class(counts):
+    return int(np.nanargmin(_recalls(counts)))
+
+
+@also_right
+def yet_another_worst_class(counts):
+    return min((row[i] / sum(row), i) for i, row in enumerate(counts.tolist()) if any(row))[1]
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's macro F1 (2 points)
@@ -90,8 +156,70 @@ def macro_f1(counts):
     # END SOLUTION
 
 
-# %% check="12-mend-macro-f1" points=2
-check("12-mend-macro-f1", macro_f1)
+# %% cases
+from statistics import mean
+
+cases(
+    examples=[
+        ([[2, 8], [0, 2]],),
+        ([[15, 1, 0], [1, 3, 1], [1, 2, 1]],),
+        ([[8, 1, 0], [1, 4, 0], [2, 1, 0]],),
+        ([[5, 0], [0, 1]],),
+    ],
+    draw=lambda rng: (_counts(rng),),
+    from_scratch=True,
+)
+
+
+@mistake(
+    "That is what your colleague's code returns: the F1 of two averages. Compute each class's F1 "
+    "first, then average."
+)
+def f1_of_the_averages(counts):
+    precision, recall = _recalls(counts.T).mean(), _recalls(counts).mean()
+    return 2 * precision * recall / (precision + recall)
+
+
+@mistake("That is the weighted F1. In a macro average, every class has one vote.")
+def weighted_for_macro(counts):
+    return np.average(_f1s(counts), weights=counts.sum(axis=1))
+
+
+@mistake("That is the micro F1, or accuracy: you added up the classes before dividing.")
+def micro_for_macro(counts):
+    return counts.trace() / counts.sum()
+
+
+@mistake(
+    "A class that is never found made your whole mean undefined. Its F1 is 0. Compute F1 from the "
+    "counts, not from precision and recall."
+)
+def undefined_precision_spreads(counts):
+    return np.where(counts.diagonal() > 0, _f1s(counts), np.nan).mean()
+
+
+@mistake(
+    "You left out a class that is never found, which rewards the model for giving up. Its F1 is 0."
+)
+def lost_class_left_out(counts):
+    return _f1s(counts)[counts.diagonal() > 0].mean()
+
+
+@also_right
+def another_macro_f1(counts):
+    return _f1s(counts).mean()
+
+
+@also_right
+def yet_another_macro_f1(counts):
+    def f1(i):
+        if counts[i, i] == 0:
+            return 0.0
+        precision, recall = counts[i, i] / sum(counts[:, i]), counts[i, i] / sum(counts[i])
+        return float(2 / (1 / precision + 1 / recall))
+
+    return mean(f1(i) for i in range(len(counts)))
+
 
 # %% [markdown]
 # ## Task 3 · Who goes to hospital? (2 points)
@@ -135,8 +263,62 @@ def urgent_counts(counts, urgent):
     # END SOLUTION
 
 
-# %% check="12-urgent-counts" points=2
-check("12-urgent-counts", urgent_counts)
+# %% cases
+def _counts_and_urgent(rng):
+    counts = _counts(rng)
+    return counts, rng.choice(len(counts), rng.integers(2, len(counts)), replace=False)
+
+
+cases(
+    examples=[
+        ([[15, 1, 0], [1, 3, 1], [1, 2, 1]], [1, 2]),
+        ([[15, 1, 0], [1, 3, 1], [1, 2, 1]], [2]),
+        ([[4, 1], [2, 3]], [1, 0]),
+    ],
+    draw=_counts_and_urgent,
+)
+
+
+@mistake(
+    "You added up each urgent class against the rest. But a patient who is given the wrong urgent "
+    "disease still goes to hospital, and is found."
+)
+def classes_added_up(counts, urgent):
+    found = int(counts.diagonal()[urgent].sum())
+    return found, int(counts[urgent].sum()) - found, int(counts[:, urgent].sum()) - found
+
+
+@mistake(
+    "Misses and false alarms have changed places. Misses lie in the urgent rows, and false alarms "
+    "in the urgent columns."
+)
+def rows_for_columns(counts, urgent):
+    return urgent_counts(counts.T, urgent)
+
+
+@mistake(
+    "Your found patients are only those on the diagonal. Add the whole block of urgent rows and "
+    "urgent columns. In numpy, counts[urgent, urgent] picks only its diagonal."
+)
+def diagonal_for_block(counts, urgent):
+    _, misses, false_alarms = urgent_counts(counts, urgent)
+    return int(counts.diagonal()[urgent].sum()), misses, false_alarms
+
+
+@also_right
+def another_urgent_counts(counts, urgent):
+    found = int(counts[np.ix_(urgent, urgent)].sum())
+    return found, int(counts[urgent].sum()) - found, int(counts[:, urgent].sum()) - found
+
+
+@also_right
+def yet_another_urgent_counts(counts, urgent):
+    totals = {(True, True): 0, (True, False): 0, (False, True): 0, (False, False): 0}
+    for truth, row in enumerate(counts):
+        for answer, count in enumerate(row):
+            totals[truth in urgent, answer in urgent] += count
+    return list(totals.values())[:3]
+
 
 # %% [markdown]
 # ## Task 4 · The cheapest answer (3 points)
@@ -173,8 +355,52 @@ def cheapest_answers(probabilities, costs):
     # END SOLUTION
 
 
-# %% check="12-cheapest-answers" points=3
-check("12-cheapest-answers", cheapest_answers)
+# %% cases
+def _probabilities_and_costs(rng):
+    classes = int(rng.integers(3, 5))
+    costs = rng.integers(1, 20, (classes, classes)) * (1 - np.eye(classes, dtype=int))
+    # Sixty-fourths are exact in floating point, so a tie is a tie in any order of adding.
+    return rng.multinomial(64, rng.dirichlet(np.ones(classes), 12)) / 64, costs
+
+
+cases(
+    examples=[
+        ([[0.8, 0.2], [0.95, 0.05]], [[0, 1], [10, 0]]),
+        ([[0.7, 0.2, 0.1], [0.5, 0.1, 0.4], [1.0, 0.0, 0.0]], [[0, 1, 4], [3, 0, 3], [20, 8, 0]]),
+        ([[0.75, 0.25], [0.25, 0.75]], [[0, 1], [3, 0]]),
+    ],
+    draw=_probabilities_and_costs,
+)
+
+
+@mistake(
+    "That is the most likely class. A less likely one can be the cheaper answer, when missing it "
+    "costs a lot."
+)
+def costs_ignored(probabilities, costs):
+    return probabilities.argmax(axis=1)
+
+
+@mistake("You read the costs the wrong way round. A row is the truth, and a column is the answer.")
+def costs_transposed(probabilities, costs):
+    return (probabilities @ costs.T).argmin(axis=1)
+
+
+@mistake("That is the most expensive answer. With costs, take the lowest.")
+def highest_cost(probabilities, costs):
+    return (probabilities @ costs).argmax(axis=1)
+
+
+@mistake("Those are the lowest costs. Return the answers that have them.")
+def costs_for_answers(probabilities, costs):
+    return (probabilities @ costs).min(axis=1)
+
+
+@also_right
+def another_cheapest_answers(probabilities, costs):
+    answers = range(len(costs))
+    return [min(answers, key=lambda j: sum(p * costs[:, j])) for p in probabilities]
+
 
 # %% [markdown]
 # ## Written question · Which model, by which average? (2 points)
@@ -213,7 +439,7 @@ table(results, digits=2).T
 # aim is to find people in all three classes, above all the diabetic. Which model do you advise, and
 # what does your choice cost? Answer in three to five sentences.
 
-# %% [markdown] points=2 written="12-which-average"
+# %% [markdown] written="12-which-average"
 # **Model answer.** Micro F1 is the accuracy, so the large normal class decides it. Model A wins on
 # it while finding none of the 57 diabetic patients. Macro recall gives each class one vote, which
 # fits the clinic's aim, and it prefers model B. I advise B, which finds 22 of the 57. The price is

@@ -44,8 +44,52 @@ def lowest_recall(rows, positives, accuracy):
     # END SOLUTION
 
 
-# %% check="13-lowest-recall" points=1
-check("13-lowest-recall", lowest_recall)
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _claim(rng):
+    rows, positives = 1000 * int(rng.integers(1, 6)), int(rng.integers(20, 200))
+    return rows, positives, 1 - int(rng.integers(1, 13 * positives // 10)) / rows
+
+
+cases(
+    examples=[(1000, 50, 0.99), (200, 40, 0.85), (1000, 20, 0.95), (500, 5, 1.0)],
+    draw=_claim,
+)
+
+
+@mistake(
+    "That is the accuracy: you shared the mistakes evenly between the classes. In the worst case, "
+    "they all fall on the positives."
+)
+def mistakes_shared_evenly(rows, positives, accuracy):
+    return accuracy
+
+
+@mistake(
+    "Recall cannot be below 0. A model cannot miss more positives than there are: the other "
+    "mistakes are false alarms."
+)
+def more_misses_than_positives(rows, positives, accuracy):
+    return 1 - rows * (1 - accuracy) / positives
+
+
+@mistake("That is the share of positives missed. Recall is the share found.")
+def share_missed(rows, positives, accuracy):
+    return min(1.0, rows * (1 - accuracy) / positives)
+
+
+@also_right
+def another_lowest_recall(rows, positives, accuracy):
+    return max(0.0, 1 - rows * (1 - accuracy) / positives)
+
+
+@also_right
+def yet_another_lowest_recall(rows, positives, accuracy):
+    found = round(accuracy * rows) - (rows - positives)
+    return found / positives if found > 0 else 0
+
 
 # %% [markdown]
 # ## Task 2 · Mend a colleague's clean-up (2 points)
@@ -94,8 +138,76 @@ def mended_recall(diagnosis, risk, threshold):
     # END SOLUTION
 
 
-# %% check="13-mend-the-file" points=2
-check("13-mend-the-file", mended_recall)
+# %% cases
+def _untidy_file(rng):
+    spellings = ["ill", "Ill", "ILL", "ill ", " ill", "well", "Well", "well "]
+    diagnosis = rng.choice(spellings, int(rng.integers(50, 120)))
+    risk = rng.integers(0, 20, len(diagnosis)) / 20
+    risk[rng.random(len(risk)) < 0.2] = np.nan
+    diagnosis[0], risk[0] = "ill", 0.9  # So that every way of reading the file finds a positive.
+    return diagnosis, risk, int(rng.integers(2, 12)) / 20
+
+
+cases(
+    examples=[
+        (["ill", "Ill", "ill", "well"], [0.9, 0.1, np.nan, 0.2], 0.5),
+        (["ill", "ill ", " ILL", "Well"], [0.8, 0.1, 0.2, np.nan], 0.3),
+        (["ill", "ill", "well"], [0.2, 0.1, 0.6], 0.2),
+    ],
+    draw=_untidy_file,
+)
+
+
+def _ill(diagnosis):
+    return np.array([label.strip().lower() == "ill" for label in diagnosis])
+
+
+@mistake(
+    "That is what your colleague's code returns. Count the ill patients in this input by eye. "
+    "Does the code count them all?"
+)
+def both_bugs_left(diagnosis, risk, threshold):
+    return np.mean(risk[(diagnosis == "ill") & ~np.isnan(risk)] >= threshold)
+
+
+@mistake(
+    "The labels are right now, but you still drop the patients who have no score. An ill patient "
+    "who was never flagged is a miss."
+)
+def unscored_rows_dropped(diagnosis, risk, threshold):
+    return np.mean(risk[_ill(diagnosis) & ~np.isnan(risk)] >= threshold)
+
+
+@mistake("Every row is kept now, but a label such as 'Ill' still counts as healthy.")
+def spellings_left(diagnosis, risk, threshold):
+    return confusion(diagnosis == "ill", risk >= threshold).recall
+
+
+@mistake("Capital letters work now, but a label with a space counts as healthy.")
+def spaces_left(diagnosis, risk, threshold):
+    return confusion(np.char.lower(diagnosis) == "ill", risk >= threshold).recall
+
+
+@mistake("You counted a patient with no score as flagged. Nobody called them back.")
+def unscored_rows_flagged(diagnosis, risk, threshold):
+    return confusion(_ill(diagnosis), ~(risk < threshold)).recall
+
+
+@mistake("A risk that equals the threshold is flagged too. Use >=.")
+def ties_not_flagged(diagnosis, risk, threshold):
+    return confusion(_ill(diagnosis), risk > threshold).recall
+
+
+@also_right
+def another_mended_recall(diagnosis, risk, threshold):
+    return confusion(_ill(diagnosis), risk >= threshold).recall
+
+
+@also_right
+def yet_another_mended_recall(diagnosis, risk, threshold):
+    ill = [score for label, score in zip(diagnosis, risk, strict=True) if "ILL" in label.upper()]
+    return sum(score >= threshold for score in ill) / len(ill)
+
 
 # %% [markdown]
 # ## Task 3 · A saving that you can promise (3 points)
@@ -131,8 +243,66 @@ def safe_saving(y, flags, miss, false_alarm):
     # END SOLUTION
 
 
-# %% check="13-safe-saving" points=3
-check("13-safe-saving", safe_saving)
+# %% cases
+from scipy.stats import binomtest
+
+
+def _flags_and_costs(rng):
+    rows = int(rng.integers(200, 600))
+    y = rng.permutation(np.arange(rows) < rng.integers(15, 50)).astype(int)
+    flags = (rng.random(rows) < np.where(y, 0.7, 0.1)).astype(int)
+    return y, flags, int(rng.integers(5, 60)), int(rng.integers(1, 5))
+
+
+cases(
+    examples=[
+        ([1] * 6 + [0] * 4, [1, 1, 1, 1, 0, 0, 1, 0, 0, 0], 20, 2),
+        ([1] * 4 + [0] * 12, [1] * 14 + [0] * 2, 2, 1),
+        ([1, 0, 0], [0, 1, 1], 10, 3),
+    ],
+    draw=_flags_and_costs,
+)
+
+
+def _saving(precision, miss, false_alarm):
+    return precision * miss - (1 - precision) * false_alarm
+
+
+@mistake("That is the saving on this one test set. A promise needs the low end of the interval.")
+def estimate_for_bound(y, flags, miss, false_alarm):
+    return _saving(confusion(y, flags).precision, miss, false_alarm)
+
+
+@mistake("You used recall. The share of the flagged patients who are ill is the precision.")
+def recall_for_precision(y, flags, miss, false_alarm):
+    return _saving(interval(y, flags, "recall").low, miss, false_alarm)
+
+
+@mistake("That is the best case. The saving is smallest when the precision is lowest.")
+def high_end_for_low(y, flags, miss, false_alarm):
+    return _saving(interval(y, flags, "precision").high, miss, false_alarm)
+
+
+@mistake("You counted the misses avoided, but did not pay for the false alarms.")
+def false_alarms_free(y, flags, miss, false_alarm):
+    return _saving(interval(y, flags, "precision").low, miss, 0)
+
+
+@mistake("That is the saving for all the flags together. Give it for one flag.")
+def total_for_one_flag(y, flags, miss, false_alarm):
+    return flags.sum() * safe_saving(y, flags, miss, false_alarm)
+
+
+@also_right
+def another_safe_saving(y, flags, miss, false_alarm):
+    return _saving(interval(y, flags, "precision").low, miss, false_alarm)
+
+
+@also_right
+def yet_another_safe_saving(y, flags, miss, false_alarm):
+    test = binomtest(int(y @ flags), int(flags.sum()))
+    return test.proportion_ci(method="wilson").low * (miss + false_alarm) - false_alarm
+
 
 # %% [markdown]
 # ## Task 4 · Is the promise kept for everyone? (3 points)
@@ -178,8 +348,90 @@ def promise_by_group(y, flags, groups, promised):
     # END SOLUTION
 
 
-# %% check="13-promise-by-group" points=3
-check("13-promise-by-group", promise_by_group)
+# %% cases
+def _clinics(rng):
+    names = rng.choice(["north", "east", "south", "west", "centre"], 4, replace=False)
+    clinic = rng.choice(len(names), 600, p=[0.45, 0.3, 0.2, 0.05])
+    y = (rng.random(len(clinic)) < 0.25).astype(int)
+    recalls = rng.uniform(0.3, 1, len(names))
+    flags = (rng.random(len(y)) < np.where(y, recalls[clinic], 0.15)).astype(int)
+    return y, flags, names[clinic], int(rng.integers(10, 17)) / 20
+
+
+cases(
+    examples=[
+        ([1] * 10 + [0] * 2, [1] * 5 + [0] * 7, ["old"] * 5 + ["young"] * 7, 0.5),
+        ([1, 1, 0, 1, 0, 0], [1, 1, 0, 0, 1, 0], ["a", "a", "a", "b", "b", "b"], 0.7),
+        ([1, 1, 0, 0], [0, 0, 1, 0], ["a", "a", "b", "b"], 0.9),
+    ],
+    draw=_clinics,
+)
+
+
+def _by_group(groups, verdict):
+    return {str(name): verdict(groups == name) for name in np.unique(groups)}
+
+
+def _verdict(y, flags, promised, metric="recall"):
+    found = interval(y, flags, metric)
+    return "kept" if found.low >= promised else "broken" if found.high < promised else "unclear"
+
+
+@mistake(
+    "You judged each group by its measured recall. With few positives that is mostly luck: use "
+    "the ends of its interval."
+)
+def estimate_for_interval(y, flags, groups, promised):
+    def verdict(rows):
+        return "kept" if confusion(y[rows], flags[rows]).recall >= promised else "broken"
+
+    return _by_group(groups, verdict)
+
+
+@mistake(
+    "Every group got the verdict of the whole test set. Give each an interval from its own rows."
+)
+def groups_pooled(y, flags, groups, promised):
+    return _by_group(groups, lambda _: _verdict(y, flags, promised))
+
+
+@mistake(
+    "No proof that the promise is broken is not proof that it is kept. If the interval reaches "
+    "both sides of the promise, the verdict is 'unclear'."
+)
+def unclear_called_kept(y, flags, groups, promised):
+    verdicts = promise_by_group(y, flags, groups, promised)
+    return {name: said.replace("unclear", "kept") for name, said in verdicts.items()}
+
+
+@mistake(
+    "No proof that the promise is kept is not proof that it is broken. Say 'broken' only when the "
+    "high end of the interval is below the promise."
+)
+def unclear_called_broken(y, flags, groups, promised):
+    verdicts = promise_by_group(y, flags, groups, promised)
+    return {name: said.replace("unclear", "broken") for name, said in verdicts.items()}
+
+
+@mistake("You used the interval for precision. The promise is about recall.")
+def precision_for_recall(y, flags, groups, promised):
+    return _by_group(groups, lambda rows: _verdict(y[rows], flags[rows], promised, "precision"))
+
+
+@also_right
+def another_promise_by_group(y, flags, groups, promised):
+    return _by_group(groups, lambda rows: _verdict(y[rows], flags[rows], promised))
+
+
+@also_right
+def yet_another_promise_by_group(y, flags, groups, promised):
+    verdicts = pd.Series("unclear", index=pd.unique(groups))
+    for name, hits in pd.Series(flags[y == 1]).groupby(groups[y == 1]):
+        found = interval([1] * len(hits), hits, "accuracy")
+        if not found.low < promised <= found.high:
+            verdicts[name] = "broken" if found.high < promised else "kept"
+    return verdicts
+
 
 # %% [markdown]
 # ## Written question · Sign the report? (3 points)
@@ -220,7 +472,7 @@ scorecard(by_age)
 # Answer in four to six sentences. Judge the claim, judge the offer, and write a claim that you
 # would sign.
 
-# %% [markdown] points=3 written="13-sign-the-report"
+# %% [markdown] written="13-sign-the-report"
 # **Model answer.** The 80% was a goal on validation data; on the test set the model finds 54 of 76
 # cases, and its interval only just reaches that goal. "Any age" is false: under 60 it finds 5 of
 # 21, and even the high end of that interval is far below 0.8. A threshold tuned on the test set

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -5,13 +6,20 @@ import sys
 import jupytext
 import nbformat
 import pytest
-from course_files import LESSONS, ROOT, SOLUTIONS, each, read
+from course_files import LESSONS, ROOT, each, read
 from typer.testing import CliRunner
 
 from course_tools import app
+from course_tools.errors import CourseError
+from course_tools.passages import with_passages
 
 LESSON = """# %% [markdown]
-# # A lesson, café
+# # 01 · A lesson, café
+#
+# **Is it
+# good?**
+#
+# It takes about 5 minutes.
 
 # %%
 from course_lib.display import explore, new_plot, show, slider
@@ -26,16 +34,23 @@ show(ax, alt="A line.")
 # %%
 explore(new_plot("x", "y"), lambda ax, n: f"{ax.plot([0, n]) and n}", alt="A.", n=slider([1, 2]))
 """
-SOLUTION = """# %% answer="01-one"
-def one():
-    # BEGIN SOLUTION
-    return 1
-    # END SOLUTION
+# The task that CONTRIBUTING.md shows, so that its example is known to work.
+GUIDE = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
+TASK = re.search(r"(?s)```python\n(# %% .*?)```", GUIDE)[1].replace("05-", "01-")
+SOLUTION = f"""# %%
+from course_lib.checks import check
 
+{TASK}
 
-# %% [markdown] points=2 written="01-why"
+# %% [markdown]
+# ## Written question (2 points)
+
+# %% [markdown] written="01-why"
 # The model answer.
 """
+README = "Before\n<!-- generated: lessons -->\n<!-- end -->\nAfter\n"
+
+pytestmark = pytest.mark.slow
 
 
 def build(*arguments):
@@ -58,6 +73,7 @@ def built(tmp_path_factory):
     for folder, source in [("notebooks", LESSON), ("solutions", SOLUTION)]:
         (root / folder / "src").mkdir(parents=True)
         (root / folder / "src/01_tiny.py").write_text(source, encoding="utf-8")
+    (root / "README.md").write_text(README, encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
         assert build().exit_code == 0
@@ -79,8 +95,9 @@ def test_gives_the_same_bytes_twice(course, built):
 
 
 def test_the_blank_has_stubs_and_nbgrader_metadata(course):
-    code, written = read(course / "exercises/01_tiny.ipynb").cells
-    assert code.source == "def one():\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+    _, _, code, check, _, written = read(course / "exercises/01_tiny.ipynb").cells
+    assert code.source == "def odds(p):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+    assert (check.source, check.metadata.nbgrader.points) == ('check("01-odds", odds)', 1)
     assert code.metadata.nbgrader.solution
     assert (written.source, written.metadata.nbgrader.points) == ("YOUR ANSWER HERE", 2)
 
@@ -89,7 +106,8 @@ def test_the_blank_has_stubs_and_nbgrader_metadata(course):
     ("path", "old", "new", "words"),
     [
         ("notebooks/src/01_tiny.py", "29.08", "1 / 0", "notebooks/01_tiny.ipynb differs"),
-        ("solutions/src/01_tiny.py", "points=2", "points=3", "exercises/01_tiny.ipynb differs"),
+        ("solutions/src/01_tiny.py", "2 points", "3 points", "exercises/01_tiny.ipynb differs"),
+        ("notebooks/src/01_tiny.py", "5 minutes", "6 minutes", "README.md has an outdated"),
         ("exercises/01_tiny.ipynb", "YOUR ANSWER", "MY ANSWER", "exercises/01_tiny.ipynb differs"),
         ("notebooks/01_tiny.ipynb", '"execution_count": 1', '"execution_count": null', "not run"),
         ("notebooks/01_tiny.ipynb", '"cells"', "<<<<<<<", "not a readable notebook"),
@@ -117,8 +135,15 @@ def test_check_names_missing_and_orphaned_files(course):
         ("notebooks", "29.08:", "1 / 0:", "ZeroDivisionError"),
         ("notebooks", "print(", "import warnings; warnings.warn(", "printed a warning"),
         ("solutions", "    # END SOLUTION\n", "", "END SOLUTION"),
-        ("solutions", ' answer="01-one"', "", "outside an answer cell"),
-        ("solutions", " points=2", "", "needs points="),
+        ("solutions", "import check\n", "import check  # BEGIN SOLUTION\n", "outside an answer"),
+        ("solutions", ' answer="01-odds"', "", "must follow an answer cell"),
+        ("solutions", " (2 points)", "", "01-why needs a heading"),
+        ("solutions", "01-why", "01-odds", "an id that no other task has"),
+        ("solutions", "01-why", "02-why", "an id such as 01-"),
+        ("solutions", "# %% cases", "# %%", "needs a `cases` cell"),
+        ("solutions", "\ncases(", "\ndict(", "needs a call of cases"),
+        ("solutions", "return p / (1 - p)", "return undefined", "NameError"),
+        ("notebooks", "takes about", "lasts", "must open with"),
     ],
 )
 def test_a_faulty_source_fails_and_leaves_the_notebooks_alone(course, built, path, old, new, words):
@@ -138,19 +163,45 @@ def test_says_what_is_wrong_with_the_request(course, tmp_path_factory, monkeypat
 def test_an_edit_saved_in_jupyterlab_reaches_the_source(course):
     manager = jupytext.TextFileContentsManager(root_dir=str(course))
     model = manager.get("notebooks/01_tiny.ipynb")
-    model["content"].cells[0].source = "# A better title"
+    model["content"].cells[0].source = model["content"].cells[0].source.replace("café", "bar")
     manager.save(model, "notebooks/01_tiny.ipynb")
     source = (course / "notebooks/src/01_tiny.py").read_text(encoding="utf-8")
-    assert source == LESSON.replace("A lesson, café", "A better title")
+    assert source == LESSON.replace("café", "bar")
 
 
-def test_saving_a_solution_in_jupyterlab_leaves_its_source_as_it_was(course):
+def test_a_set_opens_as_a_notebook_and_is_saved_as_it_was(course):
     manager = jupytext.TextFileContentsManager(root_dir=str(course))
-    manager.save(manager.get("solutions/01_tiny.ipynb"), "solutions/01_tiny.ipynb")
-    assert (course / "solutions/src/01_tiny.py").read_text(encoding="utf-8") == SOLUTION
+    for path in ["solutions/01_tiny.ipynb", "solutions/src/01_tiny.py"]:
+        manager.save(manager.get(path, type="notebook"), path)
+        assert (course / "solutions/src/01_tiny.py").read_text(encoding="utf-8") == SOLUTION
 
 
-@each(LESSONS + SOLUTIONS)
+def test_an_edit_to_a_built_solution_is_not_overwritten(course):
+    edit(course / "solutions/01_tiny.ipynb", "The model answer.", "A better answer.")
+    before = files(course)
+    assert "edited by hand" in build().output
+    assert files(course) == before
+    edit(course / "solutions/src/01_tiny.py", "The model answer.", "A better answer.")
+    assert build().exit_code == 0
+
+
+def test_the_syllabus_comes_from_the_lessons_opening(course):
+    row = "| [01 A lesson, café](notebooks/01_tiny.ipynb) | Is it good? | 5 |\n"
+    assert f"{row}\n<!-- end -->\nAfter\n" in (course / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_lesson_quotes_the_librarys_lines_without_the_docstring(tmp_path):
+    path = tmp_path / "lesson.py"
+    path.write_bytes(b"# <!-- generated: library metrics.recall -->\n# stale\n# <!-- end -->\n")
+    text = with_passages(path, tmp_path)
+    assert "# ```python\n# return ratio(self.tp, self.tp + self.fn)\n# ```\n" in text
+    assert "stale" not in text
+    edit(path, "recall", "recoil")
+    with pytest.raises(CourseError, match=r"no function metrics\.recoil"):
+        with_passages(path, tmp_path)
+
+
+@each([path for path in LESSONS if "jupytext" in read(path).metadata])
 def test_a_stored_notebook_writes_back_as_its_source(path):
     # Otherwise JupyterLab refuses to open it whenever it is the newer of the two files.
     source = path.parent / "src" / f"{path.stem}.py"

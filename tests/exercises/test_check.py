@@ -13,6 +13,7 @@ import course_lib
 from course_lib.checks import check, progress
 from course_lib.checks.catalogue import find_task
 from course_lib.checks.marking import mark
+from course_lib.checks.task import Task
 from course_lib.checks.values import same
 
 
@@ -108,6 +109,38 @@ def test_containers_and_number_types_do_not_matter_but_values_do(got, expected, 
     assert same(got, expected, tolerance=1e-6) is alike
 
 
+@pytest.mark.parametrize(
+    ("is_right_at", "points"),
+    [
+        (lambda n: True, 4),
+        # A constant passes one hidden case for free, so 13 right of 24 count as 12 of 23.
+        (lambda n: n <= 1013, 2.09),
+        (lambda n: n <= 1001, 0),
+        # One of two examples failed takes a quarter away, and both take half.
+        (lambda n: n != 0, 3),
+        (lambda n: n > 0, 2),
+        (lambda n: 0 < n <= 1013, 1.04),
+    ],
+)
+def test_partial_credit_is_what_we_work_out_by_hand(is_right_at, points):
+    class Doubling(Task):
+        def drawn(self, count, seed):
+            return [(n + (1001 if seed else 1),) for n in range(count)]
+
+    task = Doubling("00-double", 4, lambda n: 2 * n, [(-1,), (0,)], None, False, None, False, 1e-6)
+    assert mark(task, lambda n: 2 * n if is_right_at(n) else 0.5, seed=1).points == points
+
+
+@pytest.mark.slow
+def test_a_check_loads_only_its_own_set_and_runs_no_demonstration():
+    program = (
+        "import sys; from course_lib.checks import catalogue, progress; progress('05'); "
+        "print(catalogue._loaded.cache_info().currsize, {'sklearn', 'matplotlib'} & {*sys.modules})"
+    )
+    lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
+    assert (lines[0].split()[2], lines[-1]) == ("05-row-weights", "1 set()")
+
+
 def test_progress_shows_the_latest_result(said, capsys):
     for answer, line in [(np.mean, "[x] 00-share-ill  right"), (np.sum, "[ ] 00-share-ill  wrong")]:
         said(answer)
@@ -141,6 +174,7 @@ def released_by_nbgrader(tmp_path_factory):
     return course / "release/all"
 
 
+@pytest.mark.slow
 @each(EXERCISES)
 def test_plain_nbgrader_cuts_the_same_blank_from_the_solution(path, released_by_nbgrader):
     theirs = read(released_by_nbgrader / path.name)

@@ -2,21 +2,20 @@
 
 import ast
 import re
-import runpy
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
 from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, read
 
-from course_lib.checks.catalogue import lessons, tasks_of
+from course_lib.checks.catalogue import tasks_of
 from course_lib.checks.judging import judge
 from course_lib.checks.marking import mark
 from course_lib.checks.messages import explain
 from course_lib.checks.values import shown
 
-SETS = [lesson for lesson in lessons() if lesson != "00"]  # 00 has one practice task.
+SETS = [path.name[:2] for path in SOLUTIONS]
 TASKS = [task for lesson in SETS for task in tasks_of(lesson)]
 each_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
 
@@ -41,10 +40,15 @@ def answer_in(folder, task):
     return definitions(path)[task.answer.__name__]
 
 
+@cache
+def any_library(task):
+    """A task's own wrong and right answers may call the library that a student's may not."""
+    return replace(task, from_scratch=False) if task.from_scratch else task
+
+
 def test_every_lesson_after_the_first_has_a_set():
     names = [path.name for path in LESSONS[1:]]
     assert [path.name for path in SOLUTIONS] == [path.name for path in EXERCISES] == names
-    assert [name[:2] for name in names] == SETS
 
 
 @each(SOLUTIONS)
@@ -83,7 +87,9 @@ def test_the_solution_passes_every_check_and_explains_itself(path):
 
 @each(EXERCISES)
 def test_no_answer_or_rubric_is_left_in_the_blank(path):
-    assert not re.search("SOLUTION|Rubric|Model answer", path.read_text(encoding="utf-8"))
+    assert not re.search(
+        "SOLUTION|Rubric|Model answer|@mistake|also_right", path.read_text(encoding="utf-8")
+    )
     assert not any(cell.outputs for cell in code_cells(path))
     for cell in cells_with(path, "answer").values():
         assert cell.source.endswith("# YOUR CODE HERE\n    raise NotImplementedError()")
@@ -99,27 +105,27 @@ def test_the_blank_earns_nothing(task):
 
 @each_task
 def test_the_solution_earns_full_points_on_hidden_cases(task):
-    for seed in range(3):
+    for seed in (1, 2, 3):
         assert mark(task, answer_in("solutions", task), seed).points == task.points
 
 
 @each_task
-def test_a_differently_written_right_answer_passes(task):
-    answers = runpy.run_path(Path(__file__).parent / f"right_answers/lesson_{task.id[:2]}.py")
-    answer = answers[task.answer.__name__]
-    verdict = judge(task, answer)
-    assert verdict.status == "right", explain(task, verdict)
-    assert mark(task, answer, seed=3).points == task.points
+def test_differently_written_right_answers_pass(task):
+    for answer in task.also_right:
+        verdict = judge(any_library(task), answer)
+        assert verdict.status == "right", explain(task, verdict)
+        assert mark(any_library(task), answer, seed=3).points == task.points
+    assert any(judge(task, answer).status == "right" for answer in task.also_right)
 
 
 @each_task
 def test_every_known_wrong_answer_draws_its_own_hint(task):
     assert len({mistake.hint for mistake in task.mistakes}) == len(task.mistakes) >= 2
     for mistake in task.mistakes:
-        verdict = judge(task, mistake.answer)
+        verdict = judge(any_library(task), mistake.answer)
         assert verdict.mistake is mistake, mistake.name
         assert mistake.hint in " ".join(explain(task, verdict).split())
-        assert mark(task, mistake.answer, seed=1).points < task.points, mistake.name
+        assert mark(any_library(task), mistake.answer, seed=1).points < task.points, mistake.name
 
 
 @each_task

@@ -1,1 +1,0 @@
-"""The tasks of each exercise set, one file for each lesson."""
