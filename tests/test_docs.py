@@ -8,7 +8,7 @@ from course_files import LESSONS, ROOT, code_cells, read
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 EXAMPLES = {
     page.name: blocks
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     if (blocks := re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text(encoding="utf-8")))
 }
 
@@ -30,11 +30,18 @@ def test_the_syllabus_gives_each_lessons_own_time():
     }
 
 
+def numbers_in(text):
+    return set(re.findall(r"\d+(?:[.,]\d+)*%?", text))
+
+
+def test_a_figure_is_compared_whole():
+    assert numbers_in("0.18 and 12,000.") - numbers_in("0.187, 12,000") == {"0.18"}
+
+
 def test_the_figures_that_we_claim_are_printed_by_the_lesson():
     rows = re.findall(r"(?m)^\|[^|]*\|[^|]*\|([^|]*)\| (\d\d) \|$", README.partition("We get")[2])
     assert len(rows) >= 6
     for ours, lesson in rows:
         outputs = [output for cell in code_cells(LESSONS[int(lesson)]) for output in cell.outputs]
         printed = " ".join(output.get("text") or output.data["text/plain"] for output in outputs)
-        numbers = re.findall(r"\d+(?:[.,]\d+)*%?", ours)
-        assert [number for number in numbers if number not in printed] == []
+        assert numbers_in(ours) - numbers_in(printed) == set()

@@ -1,4 +1,4 @@
-# %% [markdown] given=["99%", "30", "45", "10"]
+# %% [markdown] given=["99%", "10"]
 # # 00 · Start here
 #
 # **A model is right 99% of the time. Is it any good?**
@@ -9,7 +9,7 @@
 # instead.
 #
 # It is for you if you know basic Python and have fitted one model. You need no statistics beyond
-# averages. This page takes about 10 minutes, and each lesson 30 to 45.
+# averages. This page takes about 10 minutes.
 #
 # ## Check your installation
 #
@@ -68,21 +68,25 @@ explore(
 #
 # Take the lessons in order. With only one afternoon, take lessons 01, 02, 07 and 08.
 #
-# | Lesson | The question it answers |
-# |:--|:--|
-# | [01 The accuracy trap](01_accuracy_trap.ipynb) | How can a trained model lose to one line of code? |
-# | [02 Precision and recall](02_precision_recall.ipynb) | What should we count instead? |
-# | [03 Splitting data](03_splitting_data.ipynb) | Which rows do we test on, and how many? |
-# | [04 Leakage](04_leakage.ipynb) | Why did a great test result fail in use? |
-# | [05 Weighted loss](05_weighted_loss.ipynb) | Can training be made to care about the rare class? |
-# | [06 Resampling](06_resampling.ipynb) | Does it help to copy, drop or invent rows? |
-# | [07 Thresholds and curves](07_thresholds_and_curves.ipynb) | Where do we draw the line? |
-# | [08 Choosing a metric](08_choosing_a_metric.ipynb) | Which mistake costs more? |
-# | [09 Calibration](09_calibration.ipynb) | Can we believe a predicted risk? |
-# | [10 Confidence intervals](10_confidence_intervals.ipynb) | How sure is a result? |
-# | [11 Comparing models](11_comparing_models.ipynb) | Is the new model really better? |
-# | [12 Many classes](12_many_classes.ipynb) | What changes with more than two classes? |
-# | [13 Capstone audit](13_capstone_audit.ipynb) | Does a claim hold, and does your own model? |
+# <!-- generated: lessons -->
+#
+# | Lesson | The question it answers | Minutes |
+# |:--|:--|--:|
+# | [01 The accuracy trap](01_accuracy_trap.ipynb) | A colleague has built a model that detects an illness. It is right 93.23% of the time. Is that good? | 35 |
+# | [02 Precision and recall](02_precision_recall.ipynb) | If accuracy can be fooled by one line of code, which metric cannot? | 40 |
+# | [03 Splitting the data](03_splitting_data.ipynb) | Your model has a recall of 0.75 on the test set. What must be true of that test set before you believe the number? | 45 |
+# | [04 Leakage](04_leakage.ipynb) | A model passes its test with top marks, and then fails in the clinic. Who told it the answers? | 45 |
+# | [05 Weighted loss](05_weighted_loss.ipynb) | Why does training neglect the rare class, and can we make it care? | 40 |
+# | [06 Resampling](06_resampling.ipynb) | If positives are rare, why not make more of them? | 45 |
+# | [07 Thresholds and curves](07_thresholds_and_curves.ipynb) | One model can have high recall or high precision. So how good is the model? | 40 |
+# | [08 Choosing a metric](08_choosing_a_metric.ipynb) | Three models, and the metrics disagree about which is best. Who decides? | 45 |
+# | [09 Calibration](09_calibration.ipynb) | The model says that your risk is 40%. Should you believe it? | 45 |
+# | [10 Confidence intervals](10_confidence_intervals.ipynb) | A model finds all 10 of the ill patients in a test set. Does it never miss? | 45 |
+# | [11 Comparing models](11_comparing_models.ipynb) | The old model scores 99.2%, and the new one 99.5%. Is the new one really better? | 40 |
+# | [12 Many classes](12_many_classes.ipynb) | With ten classes there are ten recalls. Which one goes in the report? | 35 |
+# | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 45 |
+#
+# <!-- end -->
 #
 # When a lesson says **Predict**, stop and make a guess before you run the next cell. A wrong guess
 # is the part that you will remember.
@@ -99,6 +103,33 @@ explore(
 #
 # Here is a practice task. `y` holds 1 for an ill patient and 0 for a healthy one. Return the share
 # of the patients who are ill. Every task starts like this:
+
+
+# %% answer="00-share-ill"
+def share_ill(y):
+    return y.mean()
+
+
+# %% cases
+from course_lib.checks.authoring import cases, mistake
+
+
+def _patients(rng):
+    rows = int(rng.integers(20, 200))
+    return (rng.permutation(np.arange(rows) < rng.integers(1, 10)).astype(int),)
+
+
+cases(examples=[([1, 0, 0, 0],), ([0, 0],), ([1],)], draw=_patients)
+
+
+@mistake("That is the number of ill patients. Divide it by the number of all patients.")
+def count_for_share(y):
+    return y.sum()
+
+
+@mistake("That is the share of healthy patients. The ill ones are marked 1.")
+def share_of_the_other_class(y):
+    return 1 - y.mean()
 
 
 # %%

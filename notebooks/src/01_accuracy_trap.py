@@ -179,6 +179,26 @@ show(ax, alt="The blood test's accuracy is almost flat. The always-zero line ris
 # 5.3%, accuracy says that you should do nothing. A small share of the many healthy people is more
 # than a large share of the few ill people.
 #
+# <!-- generated: library metrics.accuracy metrics.recall -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `accuracy`, in `course_lib/metrics.py`:
+#
+# ```python
+# return ratio(self.tp + self.tn, self.tp + self.fp + self.fn + self.tn)
+# ```
+#
+# `recall`, in `course_lib/metrics.py`:
+#
+# ```python
+# return ratio(self.tp, self.tp + self.fn)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## A trap: the accuracy went up
 #
 # The lecture tells a second story. You change something, and accuracy rises from 99.2% to 99.5%.

@@ -122,6 +122,31 @@ explore(
 # threshold never lowers recall. It *usually* lowers precision, but not always: precision jumps up
 # whenever the next flagged patient is ill.
 #
+# <!-- generated: library metrics.confusion metrics.precision -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `confusion`, in `course_lib/metrics.py`:
+#
+# ```python
+# truth, flagged = positive_flags(positive, y_true=y_true, y_pred=y_pred)
+# tp = np.count_nonzero(truth & flagged)
+# fp = np.count_nonzero(~truth & flagged)
+# fn = np.count_nonzero(truth & ~flagged)
+# tn = np.count_nonzero(~truth & ~flagged)
+# return Confusion(tp=int(tp), fp=int(fp), fn=int(fn), tn=int(tn))
+# ```
+#
+# `precision`, in `course_lib/metrics.py`:
+#
+# ```python
+# return ratio(self.tp, self.tp + self.fp)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Try to cheat
 #
 # Back to the lecture's cancer, with a prevalence of 0.5%. We simulate the patients, and use each
@@ -194,6 +219,20 @@ scorecard(models, "precision", "recall", "f1")
 # In the figure, perfect recall cannot save an F1 when precision is poor. In the table, F1 puts all
 # three cheats near 0, far below the honest model. The second form of the formula even works for the
 # always-zero rule: nothing found and some misses make an F1 of exactly 0.
+#
+# <!-- generated: library metrics.f1 -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `f1`, in `course_lib/metrics.py`:
+#
+# ```python
+# return ratio(2 * self.tp, 2 * self.tp + self.fn + self.fp)
+# ```
+#
+# </details>
+#
+# <!-- end -->
 #
 # ## A trap: which class is 1?
 #
@@ -287,6 +326,29 @@ explore(
 # That does not make F1 wrong. If you only care about the positives and the alarms, then the size of
 # the cleared group should not matter. But **do not compare F1 between data sets with different
 # prevalences**, and always put a baseline's F1 beside your own.
+#
+# <!-- generated: library metrics.balanced_accuracy metrics.mcc -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `balanced_accuracy`, in `course_lib/metrics.py`:
+#
+# ```python
+# return (self.recall + self.specificity) / 2
+# ```
+#
+# `mcc`, in `course_lib/metrics.py`:
+#
+# ```python
+# # Floats, because the product of four large counts overflows an integer.
+# tp, fp, fn, tn = (1.0 * count for count in (self.tp, self.fp, self.fn, self.tn))
+# spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+# return ratio(tp * tn - fp * fn, spread)
+# ```
+#
+# </details>
+#
+# <!-- end -->
 #
 # ## All the metrics, on real patients
 #

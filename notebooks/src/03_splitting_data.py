@@ -140,6 +140,37 @@ describe(y, split(y, test=0.1, validation=0.2))
 # The prevalence is 6% in the whole, and 6% in each part. So the validation set is a true rehearsal
 # for the test set.
 #
+# <!-- generated: library splits.split -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `split`, in `course_lib/splits.py`:
+#
+# ```python
+# y, shares = labels(y, "y"), checked_shares(test, validation)
+# if groups is not None and time is not None:
+#     raise ValueError("Both groups and time were given. Choose one of them.")
+# classes, rng = rows_by_class(y, parts=len(shares) + 1), generator(seed)
+# if groups is not None:
+#     part = by_group(classes, beside(y, groups, "groups"), shares, rng)
+# elif time is not None:
+#     part = by_time(classes, beside(y, time, "time"), shares)
+# else:
+#     part = np.full(len(y), TRAIN, dtype=np.int8)
+#     for name, share in shares.items():
+#         for rows in classes.values():  # Each class is a deck, and deals its own share.
+#             deck = np.flatnonzero(rows & (part == TRAIN))
+#             count = min(round(share * np.count_nonzero(rows)), len(deck) - PARTS_AFTER[name])
+#             part[rng.choice(deck, max(1, count), replace=False)] = name
+# train, validate, tested = (np.flatnonzero(part == p) for p in (TRAIN, VALIDATION, TEST))
+# read_only(train, validate, tested)
+# return Split(train=train, validation=validate, test=tested)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## How large must a test set be?
 #
 # The article suggests 70/20/10 for data of middling size. With about 10 million rows, it says,

@@ -103,6 +103,38 @@ total = log_loss(y, p, sample_weight=row_weights, normalize=False)
 print(f"scikit-learn: total {total:.2f}, mean {total / len(y):.2f}")
 
 # %% [markdown]
+# <!-- generated: library losses.class_weights losses.loss_by_class -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `class_weights`, in `course_lib/losses.py`:
+#
+# ```python
+# (truth,) = positive_flags(positive, y_true=y_true)
+# if truth.all() or not truth.any():
+#     raise ValueError("y_true holds one class only. Weights need rows of both classes.")
+# return ClassWeights(positive=float(np.mean(~truth)), negative=float(np.mean(truth)))
+# ```
+#
+# `loss_by_class`, in `course_lib/losses.py`:
+#
+# ```python
+# truth, p = truth_and_probabilities(y_true, probabilities, positive)
+# weights, eps = checked_weights(weights), in_range(eps, "eps", 0, 0.5)
+# given_to_truth = np.where(truth, p, 1 - p)
+# with np.errstate(divide="ignore"):  # With eps=0, a sure mistake rightly costs infinity.
+#     losses = -np.log(np.maximum(given_to_truth, eps))
+# # A weight of 0 leaves a class out, even when its loss is infinite.
+# on_positives = weights.positive * float(losses[truth].sum()) if weights.positive else 0.0
+# on_negatives = weights.negative * float(losses[~truth].sum()) if weights.negative else 0.0
+# mean = (on_positives + on_negatives) / len(truth)
+# return ClassLoss(positive=on_positives, negative=on_negatives, mean=mean)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Was that luck?
 #
 # Two sums as close as 21.81 and 20.99 make the weights look exact. But they come from one random

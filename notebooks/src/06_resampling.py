@@ -115,6 +115,53 @@ explore(
 # - Choose oversampling. From which ratio on does the shaded area stop changing?
 # - Choose undersampling at full balance. How many rows are left to learn from?
 #
+# <!-- generated: library resampling.oversample resampling.undersample resampling.smote -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `oversample`, in `course_lib/resampling.py`:
+#
+# ```python
+# X, y, minority, majority = _two_classes(X, y, ratio)
+# extra = round(ratio * len(majority)) - len(minority)
+# copies = generator(seed).choice(minority, extra, replace=True)
+# rows = np.append(np.arange(len(y)), copies)
+# return X[rows], y[rows]
+# ```
+#
+# `undersample`, in `course_lib/resampling.py`:
+#
+# ```python
+# X, y, minority, majority = _two_classes(X, y, ratio)
+# count = min(max(1, round(len(minority) / ratio)), len(majority))
+# kept = generator(seed).choice(majority, count, replace=False)
+# rows = np.sort(np.append(minority, kept))
+# return X[rows], y[rows]
+# ```
+#
+# `smote`, in `course_lib/resampling.py`:
+#
+# ```python
+# X, y, minority, majority = _two_classes(feature_table(X), y, ratio)
+# if len(minority) <= whole_number(neighbors, "neighbors"):
+#     raise ValueError(
+#         f"y has {len(minority)} minority row(s), but neighbors={neighbors} needs at least "
+#         f"{neighbors + 1}. Lower neighbors, or use oversample."
+#     )
+# rng = generator(seed)
+# points = X[minority]
+# extra = round(ratio * len(majority)) - len(minority)
+# start = rng.integers(len(points), size=extra)
+# end = nearest_others(points, neighbors)[start, rng.integers(neighbors, size=extra)]
+# step = rng.random((extra, 1))
+# invented = points[start] + step * (points[end] - points[start])
+# return np.vstack([X, invented]), np.append(y, y[minority[start]])
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## The popular fix, on real patients
 #
 # We return to the search for undiagnosed diabetes. The order of work matters: **split first, and

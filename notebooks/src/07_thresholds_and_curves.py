@@ -66,6 +66,23 @@ print("same as ours:", np.allclose([sweep.recall, sweep.precision], [recall, pre
 print("at 0.86:", sweep.at(0.86))
 
 # %% [markdown]
+# <!-- generated: library curves.threshold_sweep -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `threshold_sweep`, in `course_lib/curves.py`:
+#
+# ```python
+# truth, scores = truth_and_scores(y_true, scores, positive)
+# thresholds, positives, negatives = count_by_score(truth, scores)  # From the highest down.
+# tp, fp = np.cumsum(positives), np.cumsum(negatives)
+# return Sweep(thresholds=thresholds, tp=tp, fp=fp, fn=tp[-1] - tp, tn=fp[-1] - fp)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Two pictures of one sweep
 #
 # Each threshold gives one point, and the points make a curve. Two curves are in common use.
@@ -168,6 +185,34 @@ table(guesses, digits=2)
 # prevalence**, because any randomly flagged group is as ill as the whole population. (With only six
 # ill patients, lucky guesses lift it above that.) So never report an average precision without the
 # prevalence beside it.
+#
+# <!-- generated: library curves.average_precision curves.roc_auc -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `average_precision`, in `course_lib/curves.py`:
+#
+# ```python
+# truth, scores = truth_and_scores(y_true, scores, positive)
+# positives, negatives = sorted_by_class(truth, scores)
+# thresholds = positives
+# tp, fp = at_or_above(positives, thresholds), at_or_above(negatives, thresholds)
+# precision = tp / (tp + fp)
+# return float(ratio(precision.sum(), len(precision)))
+# ```
+#
+# `roc_auc`, in `course_lib/curves.py`:
+#
+# ```python
+# truth, scores = truth_and_scores(y_true, scores, positive)
+# positives, negatives = sorted_by_class(truth, scores)
+# pairs_in_order = count_below(negatives, positives).sum()
+# return float(ratio(pairs_in_order, len(positives) * len(negatives)))
+# ```
+#
+# </details>
+#
+# <!-- end -->
 #
 # ## The same model, a rarer disease
 #

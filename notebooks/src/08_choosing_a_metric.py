@@ -188,6 +188,25 @@ show(ax, alt="Each model's cost against its threshold. All three are lowest far 
 # a different one. The search needs only scores. [Lesson 09](09_calibration.ipynb) shows how to
 # check probabilities.
 #
+# <!-- generated: library decisions.threshold_by_cost -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `threshold_by_cost`, in `course_lib/decisions.py`:
+#
+# ```python
+# sweep = _sweep(y_true, scores, positive)
+# miss, false_alarm = in_range(miss, "miss", 0), in_range(false_alarm, "false_alarm", 0)
+# costs = miss * sweep.fn + false_alarm * sweep.fp
+# flag_nobody = miss * sweep.tp[-1]  # Every positive is missed.
+# best = _first_best(-np.append(flag_nobody, costs))
+# return _threshold(sweep, best - 1) if best else math.inf
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Change the costs, change the winner
 #
 # Another laboratory might send every flagged patient straight to surgery, and check all the others
@@ -325,6 +344,22 @@ table(by_beta)
 # So F-beta does not free you from the decision: choosing F1 is choosing $\beta = 1$. And like F1 in
 # [lesson 02](02_precision_recall.ipynb), it never counts the cleared negatives. When you can get
 # costs, use them. A doctor can argue with "ten false alarms for one miss", but hardly with a beta.
+#
+# <!-- generated: library metrics.f_beta -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `f_beta`, in `course_lib/metrics.py`:
+#
+# ```python
+# weight = in_range(beta, "beta", 0) ** 2
+# found = (1 + weight) * self.tp
+# return ratio(found, found + weight * self.fn + self.fp)
+# ```
+#
+# </details>
+#
+# <!-- end -->
 #
 # ## A trap: reporting the number that you minimised
 #

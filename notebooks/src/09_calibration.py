@@ -63,6 +63,21 @@ table(rows)
 # make a model useful. The Brier score rewards both true numbers and a good order, and the lazy
 # doctor's 0.160 is its baseline. For a rare class that baseline is tiny, so always print it.
 #
+# <!-- generated: library calibration.brier_score -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `brier_score`, in `course_lib/calibration.py`:
+#
+# ```python
+# truth, p = truth_and_probabilities(y_true, probabilities, positive)
+# return float(np.mean((p - truth) ** 2))
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## When we know the true risk
 #
 # Lessons 05 and 06 gave us four remedies for a rare class. We fit a plain logistic regression, and
@@ -272,6 +287,39 @@ show(
 #
 # Do not read much into small bends. The lowest bins hold only a few ill patients each, so one
 # patient more or less moves a dot.
+#
+# <!-- generated: library calibration.reliability calibration.correct_prior -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `reliability`, in `course_lib/calibration.py`:
+#
+# ```python
+# truth, p = truth_and_probabilities(y_true, probabilities, positive)
+# edges = np.quantile(p, np.linspace(0, 1, whole_number(bins, "bins") + 1)[1:-1])
+# _, bin_of_row = np.unique(np.searchsorted(edges, p), return_inverse=True)
+# rows = np.bincount(bin_of_row)
+# positives = np.bincount(bin_of_row[truth], minlength=len(rows))
+# predicted = np.bincount(bin_of_row, weights=p) / rows
+# observed = positives / rows
+# read_only(predicted, observed, rows, positives)
+# return Reliability(predicted=predicted, observed=observed, rows=rows, positives=positives)
+# ```
+#
+# `correct_prior`, in `course_lib/calibration.py`:
+#
+# ```python
+# p = probability_column(probabilities, "probabilities")
+# old = in_range(trained_at, "trained_at", 0, 1, ends=False)
+# new = in_range(used_at, "used_at", 0, 1, ends=False)
+# for_positive = p * new / old
+# for_negative = (1 - p) * (1 - new) / (1 - old)
+# return for_positive / (for_positive + for_negative)
+# ```
+#
+# </details>
+#
+# <!-- end -->
 #
 # ## A clinic with another prevalence
 #

@@ -108,6 +108,24 @@ interval(y, flags, "recall", method="bootstrap")
 # this way, 95% hold the true value*. That share is the interval's **level**. The promise is about
 # the method. You never learn whether your own interval is one of the good ones.
 #
+# <!-- generated: library _engine.bootstrap.middle -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `middle`, in `course_lib/_engine/bootstrap.py`:
+#
+# ```python
+# defined = values[~np.isnan(values)]
+# if len(defined) == 0:
+#     return -np.inf, np.inf
+# low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
+# return float(low), float(high)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Is the promise kept?
 #
 # In a simulation we know the truth, so we can count. The share of intervals that really hold the
@@ -240,6 +258,35 @@ show(
 # Both lines zigzag, because 10 positives allow only a few different results. Wilson's dips a little
 # below the promise in places, but always stays near it. The bootstrap is worst for the best models,
 # which are the ones that people report.
+#
+# <!-- generated: library _engine.wilson.wilson _engine.wilson._lowest_share -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `wilson`, in `course_lib/_engine/wilson.py`:
+#
+# ```python
+# return _lowest_share(hits, n, level), 1 - _lowest_share(n - hits, n, level)
+# ```
+#
+# `_lowest_share`, in `course_lib/_engine/wilson.py`:
+#
+# ```python
+# if hits == 0:
+#     return 0.0
+# z = z_score(level)
+# low = (hits + z**2 / 2 - z * math.sqrt(hits * (1 - hits / n) + z**2 / 4)) / (n + z**2)
+# if hits < (3 if n < 15 else 4):
+#     # So few hits are far from a normal curve, and Wilson's coverage dips to 84%. Brown, Cai
+#     # and DasGupta (2001) use a one-sided Poisson limit here; this is Byar's formula for it.
+#     root = 1 - 1 / (9 * hits) - NormalDist().inv_cdf(level) / (3 * math.sqrt(hits))
+#     low = min(low, hits * max(root, 0) ** 3 / n)
+# return low
+# ```
+#
+# </details>
+#
+# <!-- end -->
 #
 # ## The other metrics
 #

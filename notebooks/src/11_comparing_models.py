@@ -152,6 +152,40 @@ explore(
 # The more alike two models are, the more a paired comparison gains. A new version of a model is
 # usually very like the old one.
 #
+# <!-- generated: library intervals.compare -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `compare`, in `course_lib/intervals.py`:
+#
+# ```python
+# metric, level, resamples = _checked(metric, level, resamples)
+# rng = generator(seed)
+#
+# if metric in RANKING:
+#     truth, first = truth_and_scores(y_true, a, positive, "a")
+#     _, second = truth_and_scores(truth, b, None, "b")
+#     one, other = (RANKING[metric](truth, scores) for scores in (first, second))
+# else:
+#     truth, first, second = positive_flags(positive, y_true=y_true, a=a, b=b)
+#     one, other = (getattr(confusion(truth, flags), metric) for flags in (first, second))
+# estimate = one - other
+# name = "paired-jackknife" if metric in RANKING else "paired-dirichlet"
+# if math.isnan(estimate):
+#     return Interval(math.nan, math.nan, math.nan, name)
+#
+# if metric in RANKING:
+#     down, up = paired_margins(truth, first, second, metric, level)
+#     bounds = estimate - down, estimate + up
+# else:
+#     bounds = paired_bounds(truth, first, second, metric, level, resamples, rng)
+# return _around(estimate, bounds, (-2, 2) if metric == "mcc" else (-1, 1), name)
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Three judges
 #
 # We now have three ways to name a winner: its number is higher; its interval does not overlap the

@@ -102,6 +102,34 @@ table(averages(confusion_matrix(truth, said)))
 # true class and gets one prediction. So a report of "micro F1" brings back the accuracy trap of
 # [lesson 01](01_accuracy_trap.ipynb).
 #
+# <!-- generated: library multiclass.macro multiclass.weighted multiclass.micro -->
+#
+# <details><summary>The library's own lines</summary>
+#
+# `macro`, in `course_lib/multiclass.py`:
+#
+# ```python
+# return float(np.mean(self._values(metric)))
+# ```
+#
+# `weighted`, in `course_lib/multiclass.py`:
+#
+# ```python
+# sizes = self.counts.sum(axis=1)
+# return float(np.average(self._values(metric)[sizes > 0], weights=sizes[sizes > 0]))
+# ```
+#
+# `micro`, in `course_lib/multiclass.py`:
+#
+# ```python
+# tp, fp, fn, tn = np.sum([[c.tp, c.fp, c.fn, c.tn] for c in self.per_class.values()], axis=0)
+# return float(getattr(Confusion(tp=tp, fp=fp, fn=fn, tn=tn), measure_name(metric)))
+# ```
+#
+# </details>
+#
+# <!-- end -->
+#
 # ## Ten digits, three of them rare
 #
 # scikit-learn's handwritten digits have ten classes of about equal size. We make 3, 8 and 9 rare,

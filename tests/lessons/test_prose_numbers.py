@@ -11,6 +11,8 @@ from decimal import Decimal
 
 from course_files import LESSONS, each, read
 
+from course_tools.passages import PASSAGE
+
 NUMBER = re.compile(r"(?<![\w.])(\d+(?:[,_]\d{3})*(?:\.\d+)?)(%?)(?!\w|\.\d)")
 NOT_A_CLAIM = re.compile(
     r"\]\([^)]*\)"  # link targets
@@ -55,7 +57,8 @@ def sections(notebook):
             prose += f"\n{alt_text(cell)}"
             allowed |= shown_by(cell)
             continue
-        for i, part in enumerate(re.split(r"^(?=## )", cell.source, flags=re.MULTILINE)):
+        own = PASSAGE.sub("", cell.source)
+        for i, part in enumerate(re.split(r"^(?=## )", own, flags=re.MULTILINE)):
             if i:
                 yield prose, allowed
                 prose, allowed = "", set()
