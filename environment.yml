@@ -28,6 +28,7 @@ dependencies:
   # Tests
   - hypothesis>=6.130
   - imbalanced-learn>=0.14
+  - nbconvert>=7
   - nbval>=0.11
   - pytest>=8.4
   - pytest-xdist>=3.6

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_lib.checks.catalogue import PACKAGE
 from course_tools.errors import CourseError
 
-PASSAGE = re.compile(r"^((?:# )?)<!-- generated: (.*?) -->\n(?s:.*?)^\1<!-- end -->$", re.MULTILINE)
+OPENING = "<!-- generated:"
+PASSAGE = re.compile(rf"(?m)^((?:# )?){OPENING} (.*?) -->\n(?s:(?!{OPENING}).)*?^\1<!-- end -->$")
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,16 @@ def with_passages(path: Path, root: Path) -> str:
                 lessons = [n for n in lessons_in(root) if n.file != f"{path.stem}.ipynb"]
                 body = _table(lessons, "notebooks/" if in_readme else "")
             case ["library", *names] if names:
-                body = _library_lines(names)
+                body = _library_lines(names, root / "course_lib")
             case _:
                 raise CourseError(f"{path.name} asks for {request!r}. Choose lessons or library.")
         lines = [f"<!-- generated: {request} -->", "", *body.splitlines(), "", "<!-- end -->"]
         return "\n".join((prefix + line).rstrip() for line in lines)
 
-    return PASSAGE.sub(fresh, path.read_text(encoding="utf-8"))
+    text, found = PASSAGE.subn(fresh, path.read_text(encoding="utf-8"))
+    if found != text.count(OPENING):
+        raise CourseError(f"In {path.name}, each `{OPENING}` line needs its own `<!-- end -->`.")
+    return text
 
 
 def _table(lessons: list[Lesson], folder: str) -> str:
@@ -63,13 +66,13 @@ def _table(lessons: list[Lesson], folder: str) -> str:
     return "\n".join(["| Lesson | The question it answers | Minutes |", "|:--|:--|--:|", *rows])
 
 
-def _library_lines(names: list[str]) -> str:
+def _library_lines(names: list[str], package: Path) -> str:
     """Quote functions, each named as in `metrics.confusion`, without signature and docstring."""
     parts = []
     for name in names:
         *module, function = name.split(".")
         file = Path(*module).with_suffix(".py") if module else Path()
-        text = (PACKAGE / file).read_text(encoding="utf-8") if (PACKAGE / file).is_file() else ""
+        text = (package / file).read_text(encoding="utf-8") if (package / file).is_file() else ""
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.FunctionDef) and node.name == function:
                 first = node.body[0]

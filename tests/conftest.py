@@ -5,8 +5,6 @@ import tempfile
 
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["lessons.plugin"]
-
 # The same examples each run, on any machine.
 settings.register_profile(
     "course",

@@ -4,9 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-import jupytext
-
-from course_lib.checks.source import load_tasks
+from course_lib.checks.source import cells_in, load_tasks
 from course_lib.checks.task import Task
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -45,4 +43,4 @@ def tasks_in(path: Path) -> list[Task]:
 
 @cache  # By the text too, so that an edit counts without a restart.
 def _loaded(path: Path, text: str) -> list[Task]:
-    return load_tasks(jupytext.reads(text, fmt="py:percent").cells, path)
+    return load_tasks(cells_in(text), path)

@@ -1,6 +1,8 @@
 """Judge an answer on a list of cases, and name its mistake if the task knows it."""
 
 import pickle
+from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -37,6 +39,8 @@ def judge(task: Task, answer: Answer, drawn: list[Case] | None = None) -> Verdic
         got, expected = attempt(task, answer, case), _expected(task, task.answer, case)
         if expected.error is not None:
             fault = f"The check for {task.id} is at fault: {expected.error!r}"
+            if isinstance(expected.error, NameError):
+                fault += ". If another cell makes that name, start it with `# %% shared`."
             raise RuntimeError(fault) from expected.error
         trials.append(Trial(case, got, expected, got.matches(expected, task.tolerance)))
 
@@ -60,7 +64,9 @@ def _expected(task: Task, answer: Answer, case: Case) -> Attempt:
 def _remembered(task: Task, answer: Answer, case: bytes) -> Attempt:
     own = attempt(replace(task, from_scratch=False), answer, pickle.loads(case))
     if task.any_order and own.error is None:  # A set matches the same items in any order.
-        return replace(own, result=set(own.result), facts=set(own.result))
+        with suppress(TypeError):  # A mistake may return no list at all.
+            items = {item if isinstance(item, Hashable) else tuple(item) for item in own.result}
+            return replace(own, result=items, facts=items)
     return own
 
 

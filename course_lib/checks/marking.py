@@ -52,7 +52,8 @@ def mark(task: Task, answer: Answer, seed: int) -> Mark:
     passed = sum(trial.passed for trial in draws)
     free = min(_passed_by_a_constant(task, draws), len(draws) - 1)
     credit = max(0, passed - free) / (len(draws) - free)
-    credit *= (1 + sum(trial.passed for trial in examples) / len(examples)) / 2
+    if examples:
+        credit *= (1 + sum(trial.passed for trial in examples) / len(examples)) / 2
     if visible.status == "right" and hidden.status != "right":
         mistake = hidden.mistake
         feedback = wrapped(

@@ -2,9 +2,11 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from course_lib.checks.authoring import collecting
@@ -33,6 +35,20 @@ class Question:
         return str(re.findall(r"^def (\w+)", self.answer.source, re.MULTILINE)[-1])
 
 
+def cells_in(text: str) -> list[Any]:
+    """Read cells as jupytext does. Importing jupytext would add two seconds to every notebook."""
+    cells = []
+    for options, source in re.findall(r"(?ms)^# %%([^\n]*)\n(.*?)(?=^# %%(?: |$)|\Z)", text):
+        kind = re.search(r" \[(markdown|raw)\]", options)
+        if kind:
+            source = re.sub(r"(?m)^# ?", "", source)
+        metadata = dict(re.findall(r"""(answer|written)=["']([^"']*)""", options))
+        metadata["title"] = options.strip().partition(" ")[0]
+        cell_type = kind[1] if kind else "code"
+        cells.append(SimpleNamespace(cell_type=cell_type, metadata=metadata, source=source))
+    return cells
+
+
 def questions_in(cells: list[Any], path: Path) -> Iterator[Question]:
     in_a_set = path.parent.parent.name == "solutions"
     points, seen = "", set()
@@ -40,7 +56,7 @@ def questions_in(cells: list[Any], path: Path) -> Iterator[Question]:
         if cell.cell_type == "markdown":
             points = [points, *HEADING.findall(cell.source)][-1]
         if _is_cases(cell) and not (before and "answer" in before.metadata):
-            raise SourceError(f"{path.name}: a `cases` cell must follow an answer cell.")
+            raise SourceError(f"{_named(path)}: a `cases` cell must follow an answer cell.")
         if not (name := cell.metadata.get("answer") or cell.metadata.get("written")):
             continue
         is_code = "answer" in cell.metadata
@@ -54,10 +70,14 @@ def questions_in(cells: list[Any], path: Path) -> Iterator[Question]:
             "a `cases` cell after its answer cell": is_code and not _is_cases(after),
         }.items():
             if found:
-                raise SourceError(f"{path.name}: {name} needs {fault}.")
+                raise SourceError(f"{_named(path)}: {name} needs {fault}.")
         yield Question(name, int(points or 1), cell, after if is_code else None)
         points = ""
         seen.add(name)
+
+
+def _named(path: Path) -> str:
+    return "/".join(path.parts[-3:])
 
 
 def _is_cases(cell: Any) -> bool:
@@ -71,6 +91,9 @@ def load_tasks(cells: list[Any], path: Path) -> list[Task]:
     needed = [cell for cell in cells if cell in own or cell.metadata.get("title") == "shared"]
     words = set(re.findall(r"\w+", "\n".join(cell.source for cell in needed)))
     namespace = {"__name__": f"tasks_{path.name[:2]}"}
+    defined = Counter(re.findall(r"(?m)^def (\w+)", "\n".join(cell.source for cell in needed)))
+    if twice := [name for name, count in defined.items() if count > 1]:
+        raise SourceError(f"{_named(path)}: {twice[0]} is defined twice. Rename one.")
     tasks = []
     for cell in (cell for cell in cells if cell.cell_type == "code"):
         imports = (line for line in IMPORT.findall(cell.source) if _names_from(line) & words)
@@ -79,7 +102,7 @@ def load_tasks(cells: list[Any], path: Path) -> list[Task]:
             exec(compile(code, f"<{path.name}>", "exec"), namespace)
         for question in (question for question in questions if question.cases is cell):
             if "examples" not in fields:
-                raise SourceError(f"{path.name}: {question.id} needs a call of cases(...).")
+                raise SourceError(f"{_named(path)}: {question.id} needs a call of cases(...).")
             answer: Any = namespace[question.function]
             tasks.append(Task(question.id, question.points, answer, **fields))
     return tasks

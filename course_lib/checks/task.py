@@ -47,4 +47,6 @@ class Task:
 
 
 def with_arrays(case: Case) -> Case:
+    if any(map(callable, case)):  # Grading sends each case to another process.
+        raise ValueError("A case holds a function. Give plain data: numbers, text and arrays.")
     return tuple(np.array(value) if isinstance(value, list) else value for value in case)

@@ -70,7 +70,7 @@ def shown(value: Any) -> str:
     if isinstance(value, list):
         return _listed([shown(item) for item in value[:MOST_ITEMS]], len(value), brackets)
     if isinstance(value, float):
-        return repr(float(f"{value:.6g}"))
+        return repr(float(f"{value:.6g}") + 0.0)  # Never -0.0.
     if callable(value):
         return f"the function {getattr(value, '__name__', type(value).__name__)}"
     return repr(value)[:200]

@@ -111,7 +111,7 @@ def share_ill(y):
 
 
 # %% cases
-from course_lib.checks.authoring import cases, mistake
+from course_lib.checks.authoring import also_right, cases, mistake
 
 
 def _patients(rng):
@@ -130,6 +130,11 @@ def count_for_share(y):
 @mistake("That is the share of healthy patients. The ill ones are marked 1.")
 def share_of_the_other_class(y):
     return 1 - y.mean()
+
+
+@also_right
+def share_by_counting(y):
+    return list(y).count(1) / len(y)
 
 
 # %%

@@ -142,12 +142,16 @@ def test_check_names_missing_and_orphaned_files(course):
         ("solutions", "01-why", "02-why", "an id such as 01-"),
         ("solutions", "# %% cases", "# %%", "needs a `cases` cell"),
         ("solutions", "\ncases(", "\ndict(", "needs a call of cases"),
-        ("solutions", "return p / (1 - p)", "return undefined", "NameError"),
+        ("solutions", "return p / (1 - p)", "return undefined", "# %% shared"),
+        ("solutions", "def risk_for_odds", "def odds_upside_down", "odds_upside_down is defined"),
+        ("solutions", "[(0.2,),", "[(len,),", "plain data"),
         ("notebooks", "takes about", "lasts", "must open with"),
     ],
 )
 def test_a_faulty_source_fails_and_leaves_the_notebooks_alone(course, built, path, old, new, words):
     edit(course / path / "src/01_tiny.py", old, new)
+    if path == "solutions":  # Or the sound lesson would be run first.
+        (course / "notebooks/src/01_tiny.py").unlink()
     result = build()
     assert result.exit_code == 1
     assert words in result.output
@@ -177,6 +181,7 @@ def test_a_set_opens_as_a_notebook_and_is_saved_as_it_was(course):
 
 
 def test_an_edit_to_a_built_solution_is_not_overwritten(course):
+    (course / "notebooks/src/01_tiny.py").unlink()
     edit(course / "solutions/01_tiny.ipynb", "The model answer.", "A better answer.")
     before = files(course)
     assert "edited by hand" in build().output
@@ -193,12 +198,20 @@ def test_the_syllabus_comes_from_the_lessons_opening(course):
 def test_a_lesson_quotes_the_librarys_lines_without_the_docstring(tmp_path):
     path = tmp_path / "lesson.py"
     path.write_bytes(b"# <!-- generated: library metrics.recall -->\n# stale\n# <!-- end -->\n")
-    text = with_passages(path, tmp_path)
+    text = with_passages(path, ROOT)
     assert "# ```python\n# return ratio(self.tp, self.tp + self.fn)\n# ```\n" in text
     assert "stale" not in text
     edit(path, "recall", "recoil")
     with pytest.raises(CourseError, match=r"no function metrics\.recoil"):
-        with_passages(path, tmp_path)
+        with_passages(path, ROOT)
+
+
+def test_a_passage_with_no_end_swallows_no_text(tmp_path):
+    path = tmp_path / "lesson.py"
+    opening = b"# <!-- generated: library metrics.recall -->\n"
+    path.write_bytes(opening + b"# My own words.\n" + opening + b"# <!-- end -->\n")
+    with pytest.raises(CourseError, match="needs its own"):
+        with_passages(path, ROOT)
 
 
 @each([path for path in LESSONS if "jupytext" in read(path).metadata])

@@ -135,7 +135,8 @@ def test_partial_credit_is_what_we_work_out_by_hand(is_right_at, points):
 def test_a_check_loads_only_its_own_set_and_runs_no_demonstration():
     program = (
         "import sys; from course_lib.checks import catalogue, progress; progress('05'); "
-        "print(catalogue._loaded.cache_info().currsize, {'sklearn', 'matplotlib'} & {*sys.modules})"
+        "slow = {'sklearn', 'matplotlib', 'nbformat'}; "
+        "print(catalogue._loaded.cache_info().currsize, slow & {*sys.modules})"
     )
     lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
     assert (lines[0].split()[2], lines[-1]) == ("05-row-weights", "1 set()")

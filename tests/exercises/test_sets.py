@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, read
 
-from course_lib.checks.catalogue import tasks_of
+from course_lib.checks.catalogue import tasks_in, tasks_of
 from course_lib.checks.judging import judge
 from course_lib.checks.marking import mark
 from course_lib.checks.messages import explain
@@ -18,6 +18,8 @@ from course_lib.checks.values import shown
 SETS = [path.name[:2] for path in SOLUTIONS]
 TASKS = [task for lesson in SETS for task in tasks_of(lesson)]
 each_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+STEPS = [task for path in sorted(ROOT.glob("notebooks/src/*.py")) for task in tasks_in(path)]
+each_task_or_step = pytest.mark.parametrize("task", TASKS + STEPS, ids=lambda task: task.id)
 
 
 def cells_with(path, option):
@@ -26,11 +28,12 @@ def cells_with(path, option):
 
 @cache
 def definitions(path):
-    """Run a notebook's imports and function definitions, and nothing else."""
+    """Run a notebook's imports, function definitions and shared cells, and nothing else."""
     namespace = {"__name__": "__main__"}
     for cell in code_cells(path):
         kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef)
-        body = [node for node in ast.parse(cell.source).body if isinstance(node, kinds)]
+        shared = cell.metadata.get("title") == "shared"
+        body = [node for node in ast.parse(cell.source).body if shared or isinstance(node, kinds)]
         exec(compile(ast.Module(body, []), path.name, "exec"), namespace)
     return namespace
 
@@ -109,7 +112,7 @@ def test_the_solution_earns_full_points_on_hidden_cases(task):
         assert mark(task, answer_in("solutions", task), seed).points == task.points
 
 
-@each_task
+@each_task_or_step
 def test_differently_written_right_answers_pass(task):
     for answer in task.also_right:
         verdict = judge(any_library(task), answer)
@@ -118,7 +121,7 @@ def test_differently_written_right_answers_pass(task):
     assert any(judge(task, answer).status == "right" for answer in task.also_right)
 
 
-@each_task
+@each_task_or_step
 def test_every_known_wrong_answer_draws_its_own_hint(task):
     assert len({mistake.hint for mistake in task.mistakes}) == len(task.mistakes) >= 2
     for mistake in task.mistakes:

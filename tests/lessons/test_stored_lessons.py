@@ -51,6 +51,7 @@ def test_outputs_are_fit_to_read(path):
 @each(LESSONS + SOLUTIONS + EXERCISES)
 def test_links_resolve(path):
     prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    prose = re.sub(r"(?s)```.*?```", "", prose)
     links = [link for link in re.findall(r"\]\(([^)]+)\)", prose) if "://" not in link]
     assert links
     # A student's copy holds the lessons and the exercises, and nothing else.
