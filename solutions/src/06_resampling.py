@@ -250,9 +250,9 @@ from sklearn.model_selection import train_test_split
 
 def _about_parts(result, X, y):
     X_train, y_train, X_test, y_test = map(np.asarray, result)
-    trained, tested = ({tuple(row) for row in part} for part in (X_train, X_test))
-    label = {tuple(row): value for row, value in zip(X, y, strict=True)}
-    rows = np.vstack([X_train, X_test])
+    trained, tested = (set(map(tuple, part.tolist())) for part in (X_train, X_test))
+    label = {tuple(row): value for row, value in zip(X.tolist(), y, strict=True)}
+    rows = np.vstack([X_train, X_test]).tolist()
     return {
         "each row has its own label": [label.get(tuple(row)) for row in rows]
         == [*y_train, *y_test],

@@ -131,6 +131,7 @@ def test_every_known_wrong_answer_draws_its_own_hint(task):
         assert mark(any_library(task), mistake.answer, seed=1).points < task.points, mistake.name
 
 
+@pytest.mark.slow
 @each_task
 def test_no_constant_passes_or_earns_points(task):
     for constant in [0, 1, np.nan, None, [], task.answer(*task.examples[0])]:
@@ -138,6 +139,7 @@ def test_no_constant_passes_or_earns_points(task):
         assert mark(task, lambda *_, constant=constant: constant, seed=1).points == 0
 
 
+@pytest.mark.slow
 @each_task
 def test_an_answer_fitted_to_the_visible_cases_earns_nothing(task):
     def key(case):

@@ -34,6 +34,8 @@ from course_lib.checks.judging import judge
 from course_lib.checks.marking import mark
 from course_tools.grading.folder import Folder
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "</pre><script>alert(1)</script>"
 # Bounded by itself, at 1.5 GB, in case the limit fails.
 HOARD = "hoard = [b'x' * 50_000_000 for _ in range(30)]"

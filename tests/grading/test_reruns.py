@@ -23,6 +23,8 @@ from grading.classroom import (
     write_zip,
 )
 
+pytestmark = pytest.mark.slow
+
 ADA, BEN = "ada_1_9_a.ipynb", "ben_2_9_a.ipynb"
 
 
