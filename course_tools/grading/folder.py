@@ -27,7 +27,13 @@ class Record:
     readable: bool = False
     notices: list[str] = field(default_factory=list)
     rivals: list[str] = field(default_factory=list)
+    platform: str = ""  # The layout that named the student, such as "Canvas" or "Moodle groups".
     # The rest is about the upload that was graded last.
+    path: str = ""  # Inside its download.
+    doubts: list[str] = field(default_factory=list)  # For the instructor alone.
+    stopped: list[str] = field(default_factory=list)  # Tasks that passed a limit of time or memory.
+    blank: list[str] = field(default_factory=list)  # Questions with no attempt.
+    pictures: dict[str, list[str]] = field(default_factory=dict)  # In written answers.
     upload: str = ""  # Its digest.
     graded_with: str = ""  # The digest of the set and the seed. Empty until grading is complete.
     failure: str = ""

@@ -5,7 +5,7 @@ import json
 import re
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from course_tools.grading import limits
@@ -26,6 +26,8 @@ class Cell:
     source: str
     id: str = ""
     grade_id: str = ""
+    said_right: bool = False  # Its saved output has a line that starts with "RIGHT.".
+    pictures: tuple[str, ...] = ()  # Pasted into it, as checked PNG, JPEG or GIF data URLs.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Upload:
     file: File
     cells: list[Cell]
     repairs: list[str]
+    helpers: dict[str, bytes] = field(default_factory=dict)  # By path, from the notebook's folder.
 
     @property
     def digest(self) -> str:
