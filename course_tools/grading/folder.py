@@ -26,6 +26,7 @@ class Record:
     late: str = ""
     readable: bool = False
     notices: list[str] = field(default_factory=list)
+    told: list[str] = field(default_factory=list)  # The notices that the student may read.
     rivals: list[str] = field(default_factory=list)
     platform: str = ""  # The layout that named the student, such as "Canvas" or "Moodle groups".
     # The rest is about the upload that was graded last.

@@ -1,6 +1,6 @@
 """Join a student's record with the gradebook's marks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from course_tools.grading.exercise_set import ExerciseSet
@@ -20,8 +20,13 @@ class Result:
     total: float | None
     points: dict[str, float]  # Lacks each question that has no mark.
     mistakes: dict[str, str]
-    notices: list[str]
+    notices: list[str]  # For the instructor alone.
     repairs: list[str]
+    # The automatic points that a manual mark replaced.
+    overruled: dict[str, float] = field(default_factory=dict)
+    stopped: list[str] = field(default_factory=list)
+    blank: list[str] = field(default_factory=list)
+    told: list[str] = field(default_factory=list)  # Why work was not graded, for its student.
 
 
 def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: ExerciseSet) -> Result:
@@ -32,9 +37,8 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
             notices.append(record.failure or "Grading did not finish. Run again on this upload.")
         if any(entry.manual is not None for entry in marks.values()):
             notices.append("The manual marks for an earlier upload are kept in the gradebook.")
-        return Result(
-            *who, "crashed" if record.readable else "unreadable", None, {}, {}, notices, []
-        )
+        why: Status = "crashed" if record.readable else "unreadable"
+        return Result(*who, why, None, {}, {}, notices, [], told=record.told)
 
     points = {
         question: round(entry.points, 2)
@@ -56,4 +60,13 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
     status: Status = "crashed" if crashed else "needs_marking" if waiting else "graded"
     anything_ran = any(task.id in points for task in exercises.tasks)
     total = round(sum(points.values()), 2) if anything_ran else None
-    return Result(*who, status, total, points, record.mistakes, notices, record.repairs)
+    overruled = {
+        task.id: round(entry.automatic, 2)
+        for task in exercises.tasks
+        if (entry := marks[task.id]).automatic is not None
+        and entry.manual not in (None, entry.automatic)
+    }
+    notes = record.mistakes, notices + record.doubts, record.repairs
+    return Result(
+        *who, status, total, points, *notes, overruled, record.stopped, record.blank, record.told
+    )

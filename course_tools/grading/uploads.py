@@ -1,5 +1,6 @@
-"""Read what a student typed. Outputs are dropped, and no metadata is required."""
+"""Read what a student typed or pasted. No metadata is required."""
 
+import base64
 import hashlib
 import json
 import re
@@ -14,6 +15,8 @@ from course_tools.grading.download import File
 ENDING = re.compile(r"(\.ipynb)+(\.json|\.txt)?$", re.IGNORECASE)
 # zipfile raises RuntimeError for a password, and for a compression that it lacks.
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+DATA_URL = re.compile(r"data:image/[\w.+-]+;base64,([A-Za-z0-9+/=]+)")
+SIGNATURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
 
 
 class Unreadable(Exception):
@@ -38,9 +41,17 @@ class Upload:
     helpers: dict[str, bytes] = field(default_factory=dict)  # By path, from the notebook's folder.
 
     @property
-    def digest(self) -> str:
+    def text_digest(self) -> str:
         typed = [(cell.kind, cell.source) for cell in self.cells if cell.source.strip()]
         return hashlib.sha256(json.dumps(typed).encode()).hexdigest()
+
+    @property
+    def digest(self) -> str:
+        extras = [picture for cell in self.cells for picture in cell.pictures]
+        extras += [f"{n} {hashlib.sha256(b).hexdigest()}" for n, b in sorted(self.helpers.items())]
+        if not extras:
+            return self.text_digest
+        return hashlib.sha256(json.dumps([self.text_digest, extras]).encode()).hexdigest()
 
 
 def is_notebook(file: File) -> bool:
@@ -73,7 +84,7 @@ def read_upload(file: File) -> Upload:
     if len(stored) > limits.NOTEBOOK_CELLS:
         raise Unreadable(f"{file.path} has more than the limit of {limits.NOTEBOOK_CELLS:,} cells.")
     cells = [cell_from(cell) for cell in stored]
-    if sum(len(cell.source) for cell in cells) > limits.TYPED_CHARACTERS:
+    if sum(len(DATA_URL.sub("", cell.source)) for cell in cells) > limits.TYPED_CHARACTERS:
         raise Unreadable(
             f"{file.path} has more than the limit of {limits.TYPED_CHARACTERS:,} typed characters."
         )
@@ -88,17 +99,41 @@ def read_upload(file: File) -> Upload:
 
 
 def cell_from(stored: Any) -> Cell:
-    source = _field(stored, "source") or ""
-    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    text = _text(_field(stored, "source"))
     text = re.sub(r"\r\n?", "\n", text.encode("utf-8", "replace").decode("utf-8"))
     # Word processors and web pages leave invisible characters that Python rejects.
     text = re.sub("[\0\ufeff\u200b]", "", text).replace("\xa0", " ")
+    kind = str(_field(stored, "cell_type") or "code")
+    printed = (_text(_field(output, "text")) for output in _items(_field(stored, "outputs")))
+    pasted = [_text(v) for bundle in _items(_field(stored, "attachments")) for v in _items(bundle)]
+    pasted += DATA_URL.findall(text) if kind != "code" else []
     return Cell(
-        str(_field(stored, "cell_type") or "code"),
+        kind,
         text,
         str(_field(stored, "id") or ""),
         str(_field(stored, "metadata", "nbgrader", "grade_id") or ""),
+        any(re.search(r"^RIGHT\.", output, re.MULTILINE) for output in printed),
+        tuple(dict.fromkeys(filter(None, map(_picture, pasted)))),
     )
+
+
+def _picture(encoded: str) -> str:
+    """The bytes decide the type, so that nothing but a picture reaches a page."""
+    try:
+        data = base64.b64decode(encoded)
+    except ValueError:
+        return ""
+    kind = next((kind for start, kind in SIGNATURES.items() if data.startswith(start)), "")
+    return kind and f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def _text(value: Any) -> str:
+    return "".join(map(str, value)) if isinstance(value, list) else str(value or "")
+
+
+def _items(value: Any) -> list[Any]:
+    values = list(value.values()) if isinstance(value, dict) else value
+    return values if isinstance(values, list) else []
 
 
 def _field(value: Any, *keys: str) -> Any:
