@@ -1,74 +1,95 @@
-"""Run an answer on one case, and record what happened."""
+"""Run an answer on one case, and record what happened as plain data.
 
+This knows no task, so the grader can run it where no right answer can be read.
+"""
+
+import ast
 import copy
+import inspect
 import sys
+import textwrap
+import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
-from types import FrameType
+from numbers import Real
 from typing import Any
 
-from course_lib.checks.task import Answer, Case, Task
-from course_lib.checks.values import same, settled
+import numpy as np
 
-READY_MADE = {"course_lib", "sklearn", "imblearn", "scipy", "statsmodels"}
+from course_lib.checks.libraries import Watch
 
 
 @dataclass(frozen=True)
 class Attempt:
     result: Any = None
-    facts: Any = None  # What is compared: the result itself, or what the task observes in it.
-    error: BaseException | None = None
+    error: str = ""  # The name of the exception.
+    message: str = ""
+    unreached: bool = False  # The stub's `raise` stands above the student's code.
     borrowed: str = ""  # The ready-made library that the answer called, if that is not allowed.
 
-    def matches(self, other: "Attempt", tolerance: float) -> bool:
-        if self.error is not None or other.error is not None:
-            return type(self.error) is type(other.error)
-        return same(self.facts, other.facts, tolerance)
+
+@dataclass(frozen=True, repr=False)
+class Opaque:
+    """Stands for a result that is neither number, text nor container."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
-def attempt(task: Task, answer: Answer, case: Case) -> Attempt:
+def attempt(answer: Callable[..., Any], case: tuple[Any, ...], from_scratch: bool) -> Attempt:
     arguments = copy.deepcopy(case)  # An answer may change its input.
-    try:
-        with warnings.catch_warnings(action="ignore"), _libraries_called(task) as libraries:
-            result = settled(answer(*arguments))
-    except (Exception, SystemExit) as error:
-        return Attempt(error=error.with_traceback(None))
-    # The answer may also be a library's function itself, handed straight to the check.
-    if task.from_scratch:
-        libraries |= {str(getattr(answer, "__module__", "")).partition(".")[0]} & READY_MADE
-    return Attempt(result, facts_in(task, result, case), borrowed=min(libraries, default=""))
-
-
-def facts_in(task: Task, result: Any, case: Case) -> Any:
-    if task.observe is None:
-        return result
+    watch = Watch(answer)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return task.observe(result, *case)
-    except Exception:  # The result does not have the form that the task asks for.
-        return None
+            with watch if from_scratch else nullcontext():
+                result = answer(*arguments)
+                result = list(result) if isinstance(result, Iterator) else result
+            return Attempt(settled(result), borrowed=watch.borrowed)
+    except (Exception, SystemExit) as error:
+        return Attempt(None, type(error).__name__, str(error)[:300], _has_code_below(error))
 
 
-@contextmanager
-def _libraries_called(task: Task) -> Iterator[set[str]]:
-    """Watch the calls themselves, so that no import style or helper function hides one."""
-    called: set[str] = set()
+def settled(value: Any) -> Any:
+    """Copy a result into built-in types, arrays and tables, which the answer cannot change."""
+    pandas = sys.modules.get("pandas")
+    if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+        return value
+    if isinstance(value, int) and value.bit_length() > 1000:
+        return Opaque("a number with hundreds of digits")
+    if value is None or isinstance(value, int | Opaque):
+        return value
+    if isinstance(value, Real | str):
+        return float(value) if isinstance(value, Real) else str(value)
+    if isinstance(value, np.ndarray):
+        return np.array(value)
+    if pandas and isinstance(value, pandas.Series | pandas.DataFrame):
+        return value.copy()
+    if isinstance(value, Mapping):
+        return {_key(key): settled(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return set(map(_key, value))
+    if isinstance(value, Iterator | Collection) and not isinstance(value, bytes):
+        return (tuple if isinstance(value, tuple) else list)(map(settled, value))
+    if callable(value):
+        return Opaque(f"the function {getattr(value, '__name__', type(value).__name__)}")
+    return Opaque(repr(value)[:200])
 
-    def module(frame: FrameType | None) -> str:
-        return str(frame.f_globals.get("__name__")) if frame else ""
 
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and not module(frame).startswith("course_lib.checks"):
-            library, caller = (module(f).partition(".")[0] for f in (frame, frame.f_back))
-            if library in READY_MADE and caller not in READY_MADE:
-                called.add(library)
+def _key(value: Any) -> Any:
+    key = settled(value)
+    return tuple(key) if isinstance(key, list | set) else key
 
-    previous = sys.getprofile()
-    if task.from_scratch:
-        sys.setprofile(watch)
-    try:
-        yield called
-    finally:
-        sys.setprofile(previous)
+
+def _has_code_below(error: BaseException) -> bool:
+    if not isinstance(error, NotImplementedError):
+        return False
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    try:  # Python compiles such code away, so only the source shows it.
+        function: Any = ast.parse(textwrap.dedent(inspect.getsource(frame.f_code))).body[0]
+        return any(isinstance(statement, ast.Raise) for statement in function.body[:-1])
+    except (OSError, SyntaxError, AttributeError):
+        return False

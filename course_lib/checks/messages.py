@@ -11,6 +11,11 @@ def explain(task: Task, verdict: Verdict) -> str:
     trial = verdict.telling
     if verdict.status == "right":
         return f"RIGHT. Your answer passed all {len(verdict.trials)} cases."
+    if trial is None and verdict.trials[0].got.unreached:
+        return wrapped(
+            "NOT QUITE. The line `raise NotImplementedError()` stops your function before it "
+            "reaches your code. Delete that line."
+        )
     if trial is None:
         return "NOT ATTEMPTED YET. Write your answer in the cell above, run it, then run this cell."
     if verdict.status == "borrowed":
@@ -20,8 +25,8 @@ def explain(task: Task, verdict: Verdict) -> str:
         )
     hint = verdict.mistake.hint if verdict.mistake else _general_hint(task, verdict, trial)
     lines = [f"  {n} = {shown(v)}" for n, v in zip(task.parameters, trial.case, strict=True)]
-    if trial.got.error is not None:
-        error = f"{type(trial.got.error).__name__}: {str(trial.got.error)[:300]}"
+    if trial.got.error:
+        error = f"{trial.got.error}: {trial.got.message}"
         opening = [f"ERROR. Your code raised {error}", *([wrapped(hint)] if hint else [])]
         return "\n".join([*opening, "The input was:", *lines])
     opening = [wrapped(f"WRONG. {hint}".strip()), "The input was:"]
@@ -51,7 +56,7 @@ def _results(task: Task, trial: Trial) -> list[str]:
 def _general_hint(task: Task, verdict: Verdict, trial: Trial) -> str:
     if all(t.passed for t in verdict.trials[len(task.examples) :]):
         return "Ordinary inputs work. This one is a special case."
-    if trial.got.error is not None:
+    if trial.got.error:
         return ""
     if trial.got.result is None:
         return "Your function gave back None. End it with `return`; `print` is not enough."

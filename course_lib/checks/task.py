@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 Answer = Callable[..., Any]
 Case = tuple[Any, ...]
+VISIBLE_DRAWS = 12
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Task:
     @property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.answer).parameters)
+
+    @cached_property
+    def visible(self) -> list[Case]:
+        """The cases that every student's check tries."""
+        return [*self.examples, *self.drawn(VISIBLE_DRAWS, seed=0)]
 
     def drawn(self, count: int, seed: int | list[int]) -> list[Case]:
         rng = np.random.default_rng(seed)

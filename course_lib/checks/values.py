@@ -1,7 +1,7 @@
 """Compare and print results, whichever container or number type a student chose."""
 
 import math
-from collections.abc import Iterator, KeysView, Mapping, ValuesView
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -9,11 +9,6 @@ import numpy as np
 import pandas as pd
 
 MOST_ITEMS = 24
-
-
-def settled(result: Any) -> Any:
-    """A generator can be read only once, so read it now."""
-    return list(result) if isinstance(result, Iterator) else result
 
 
 def same(got: Any, expected: Any, tolerance: float) -> bool:
@@ -52,7 +47,7 @@ def _plain(value: Any) -> Any:
         value = value.to_numpy()
     if isinstance(value, np.ndarray | np.generic | pd.Series | pd.Index):
         return value.tolist()
-    return list(value) if isinstance(value, tuple | range | KeysView | ValuesView) else value
+    return list(value) if isinstance(value, tuple) else value
 
 
 def shown(value: Any) -> str:
@@ -71,8 +66,6 @@ def shown(value: Any) -> str:
         return _listed([shown(item) for item in value[:MOST_ITEMS]], len(value), brackets)
     if isinstance(value, float):
         return repr(float(f"{value:.6g}") + 0.0)  # Never -0.0.
-    if callable(value):
-        return f"the function {getattr(value, '__name__', type(value).__name__)}"
     return repr(value)[:200]
 
 

@@ -34,6 +34,7 @@ class ExerciseSet:
     notebook: Any
     cells: list[Cell]
     questions: list[Question]
+    shown: dict[int, list[Any]]  # What each question's demonstrations show, by the cell's place.
     digest: str  # Changes with the set or its checks, so that the class is graded again.
 
     @property
@@ -49,6 +50,11 @@ class ExerciseSet:
         return [question for question in self.questions if question.function]
 
     @property
+    def demonstrations(self) -> list[str]:
+        """The code that is neither an answer nor a check."""
+        return [cell.source for cell in self.cells if cell.kind == "code" and not cell.grade_id]
+
+    @property
     def points(self) -> float:
         return sum(question.points for question in self.questions)
 
@@ -57,8 +63,8 @@ def load_set(lesson: str) -> ExerciseSet:
     path = of_lessons(sorted(MATERIAL.glob("exercises/*.ipynb")), [lesson])[0]
     notebook = read_notebook(path)
     cells = [cell_from(cell) for cell in notebook.cells]
-    solved = map(cell_from, read_notebook(MATERIAL / "solutions" / path.name).cells)
-    rubrics = {cell.grade_id: cell.source for cell in solved if cell.kind == "markdown"}
+    solved = read_notebook(MATERIAL / "solutions" / path.name).cells
+    rubrics = {c.grade_id: c.source for c in map(cell_from, solved) if c.kind == "markdown"}
 
     questions: list[Question] = []
     start, title = 0, ""
@@ -76,7 +82,14 @@ def load_set(lesson: str) -> ExerciseSet:
         questions.append(Question(cell.grade_id, title, marks.points, span, function, rubric))
         start = index + 1
 
+    outputs = {cell.source: cell.outputs for cell in solved if cell.cell_type == "code"}
+    shown = {
+        place: outputs[notebook.cells[place].source]
+        for question in questions
+        for place in question.cells[:-1]
+        if cells[place].kind == "code" and notebook.cells[place].source in outputs
+    }
     code = [*sorted(PACKAGE.glob("checks/*.py")), sources_of(path.name[:2])[0]]
     content = repr([cells, questions, *(file.read_text(encoding="utf-8") for file in code)])
     digest = hashlib.sha256(content.encode()).hexdigest()
-    return ExerciseSet(path.stem, notebook, cells, questions, digest)
+    return ExerciseSet(path.stem, notebook, cells, questions, shown, digest)

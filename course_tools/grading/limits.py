@@ -8,10 +8,12 @@ NOTEBOOK_BYTES = 50 * MB
 NOTEBOOK_CELLS = 2_000
 TYPED_CHARACTERS = 1_000_000
 
-# For marking one answer, and for each statement that the answer needs.
+# For each cell, and for each answer on the visible cases and on the hidden ones.
 CPU_SECONDS = 20
 IDLE_SECONDS = 20
 MEMORY_BYTES = 2048 * MB
+RESULT_BYTES = 64 * MB
 
 VERSIONS = 8  # Of one answer in one notebook.
-STOPS = 4  # Kernels lost to one task.
+STOPS = 12  # In one notebook.
+CHECKS_IN_A_CELL = 200

@@ -1,12 +1,28 @@
 """Mend a student's cells, and say how they differ from those that were handed out."""
 
+import ast
 import re
+import warnings
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
-from course_tools.grading.statements import parse
 from course_tools.grading.uploads import Cell
+
+CONTINUATION = re.compile(r"\s|$|#|[)\]}]|(else|elif|except|finally)\b")
+LONGEST_STATEMENT = 30  # Unindented lines, such as those of a long string.
+
+
+def parse(source: str) -> ast.Module | None:
+    """Parse as IPython would, magics and all. Return None for a syntax error."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
+    except Exception:  # IPython's tokenizer fails in many ways on text that is not code.
+        return None
 
 
 def letters(text: str) -> str:
@@ -29,6 +45,28 @@ def mend_cells(cells: list[Cell], exercises: ExerciseSet) -> tuple[list[Cell], l
         else:
             mended.append(cell)
     return mended, repairs
+
+
+def with_lost_cells(cells: list[Cell], exercises: ExerciseSet) -> list[str]:
+    """Return the code to run: the given cells that were deleted or edited, then the student's."""
+    own = [cell.source for cell in cells if cell.kind == "code"]
+    lost = [source for source in exercises.demonstrations if source not in own]
+    return lost + [piece for source in own for piece in _pieces(source)]
+
+
+def _pieces(source: str) -> Iterator[str]:
+    """Cut up a cell with a syntax error, so that it spoils only its own statement."""
+    blocks: list[str] = []
+    for line in [source] if parse(source) else source.splitlines(keepends=True):
+        if blocks and CONTINUATION.match(line):
+            blocks[-1] += line
+        else:
+            blocks.append(line)
+    while blocks:
+        lengths = range(1, min(LONGEST_STATEMENT, len(blocks)) + 1)
+        length = next((n for n in lengths if parse("".join(blocks[:n]))), 1)
+        yield "".join(blocks[:length])
+        del blocks[:length]
 
 
 def _answer_in_text(cell: Cell, exercises: ExerciseSet) -> str:
@@ -94,6 +132,4 @@ def differences(cells: list[Cell], origins: list[int | None], exercises: Exercis
     repairs = [f"{repair}: {listed(places)}." for repair, places in groups.items() if places]
     if list(counts) != sorted(counts):
         repairs.append("Put reordered cells back in order.")
-    if own := sum(at is None and c.kind == "code" for c, at in zip(cells, origins, strict=True)):
-        repairs.append(f"Of {own} code cell(s) that the student added, ran only what answers need.")
     return repairs

@@ -1,138 +1,90 @@
-"""Run a student's answers on the hidden cases, each task apart from the others."""
+"""Mark a notebook's code tasks: as it stands and, where that falls short, with repairs."""
 
+import re
 import threading
-from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from course_tools.grading import limits
-from course_tools.grading.exercise_set import Question
-from course_tools.grading.kernel import Kernel, KernelLost, NoKernel
-from course_tools.grading.recipes import Recipe
+from course_tools.grading.demonstrations import without_unused
+from course_tools.grading.examiner import Examiner
+from course_tools.grading.exercise_set import ExerciseSet, Question
+from course_tools.grading.outcomes import Outcome, Problem, Sitting
+from course_tools.grading.process import NoWorker
+from course_tools.grading.repairs import differences, mend_cells, origins_of, with_lost_cells
+from course_tools.grading.sandbox import Sandbox
+from course_tools.grading.uploads import Upload
 
-# The imports come first, so that their time is charged to no answer.
-WARM_UP = """
-import os, sys
-import course_lib.checks.marking
-_ = course_lib.checks.catalogue.tasks_of("{lesson}")
-sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
-"""
-FRESH_START = """
-for _name in [_name for _name in globals() if _name[0] != "_" and _name != "get_ipython"]:
-    del globals()[_name]
-def input(prompt=""):
-    raise EOFError("nobody can answer input() while a notebook is graded")
-exit = quit = __import__("sys").exit
-__import__("random").seed(0)
-__import__("numpy").random.seed(0)
-"""
-# Never the notebook's own `check`, which the student may have changed.
-MARK = """
-from course_lib.checks.marking import mark_by_id as _mark
-_mark({task!r}, {function}, {seed})
-"""
 LONGEST_FEEDBACK = 5_000
+# Errors that a cell which was lost, moved or left out can cause.
+MISSING_PIECE = {"NameError", "AttributeError", "FileNotFoundError"}
+# Errors that the student's own computer may not have given.
+OUTSIDE = {"ImportError", "ModuleNotFoundError", "FileNotFoundError", "PermissionError"}
+OUTSIDE |= {"OSError", "URLError", "ConnectionError", "EOFError"}
 
 
 @dataclass
-class Outcome:
-    points: float = 0.0
-    feedback: str = "NOT ATTEMPTED. The notebook holds no answer to this task."
-    mistake: str = ""
-    code: str = ""
-    crashed: bool = False
+class Run:
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)  # The instructor should read these.
     repairs: list[str] = field(default_factory=list)
+    failure: str = ""
 
 
-def run_answers(
-    recipes: dict[Question, list[Recipe]], lesson: str, seed: int, cancelled: threading.Event
-) -> tuple[dict[str, Outcome], str]:
-    """Return each task's outcome and, if no kernel would start, the cause."""
-    outcomes, failure = {}, ""
-    with closing(Kernel(WARM_UP.format(lesson=lesson), cancelled)) as kernel:
-        runner = Runner(kernel, seed)
-        for task, versions in recipes.items():
-            try:
-                if not failure:
-                    outcomes[task.id] = runner.best(task, versions)
-            except NoKernel as error:
-                failure = f"No kernel would start: {error}"
-            if failure:
-                code = versions[0].shown if versions else ""
-                outcomes[task.id] = Outcome(feedback="NOT GRADED YET.", code=code, crashed=True)
-    return outcomes, failure
+def run_notebook(
+    upload: Upload, exercises: ExerciseSet, seed: int, sandbox: Sandbox, cancelled: threading.Event
+) -> Run:
+    examiner = Examiner(upload, exercises, seed, sandbox, cancelled)
+    typed = [cell.source for cell in upload.cells if cell.kind == "code" and cell.source.strip()]
+    cells, mends = mend_cells(upload.cells, exercises)
+    run = Run(repairs=differences(cells, origins_of(cells, exercises), exercises))
+    try:
+        plain = examiner.sit(without_unused(typed, exercises), exercises.tasks, mended=False)
+        short = [task for task in exercises.tasks if plain.best(task).points < task.points]
+        errors = {plain.best(task).error for task in short}
+        sittings = [plain]
+        if short and (mends or plain.problems or errors & MISSING_PIECE):
+            sittings.append(examiner.sit(with_lost_cells(cells, exercises), short, mended=True))
+            run.repairs += mends
+    except NoWorker as error:
+        waiting = Outcome(feedback="NOT GRADED YET.", crashed=True)
+        outcomes = {task.id: waiting for task in exercises.tasks}
+        return Run(outcomes, failure=f"Python would not start for this notebook: {error}")
+
+    run.repairs += [f"Carried on after {problem}" for problem in plain.problems]
+    for task in exercises.tasks:
+        best = max((sitting.best(task) for sitting in sittings), key=lambda found: found.rank)
+        if best.points < task.points:
+            best = _explained(best, task, sittings[-1].problems)
+        run.outcomes[task.id] = best
+        run.doubts += [f"{task.id}: {doubt}" for doubt in _doubts(task, best, plain, upload)]
+    return run
 
 
-class Runner:
-    def __init__(self, kernel: Kernel, seed: int) -> None:
-        self.kernel, self.seed = kernel, seed
-        self.fatal: dict[str, str] = {}  # Statements that cost a kernel, and what they did.
-        self.stops = 0
+def _explained(outcome: Outcome, task: Question, problems: list[Problem]) -> Outcome:
+    """Add the failed cells that may be why an answer fell short."""
+    own = [p for p in problems if re.search(rf"\b{task.function}\b", p.source)]
+    own = [p for p in own if p.error != "NotImplementedError"]
+    related = problems if outcome.error in MISSING_PIECE or (own and not outcome.code) else own
+    if written := [p.source for p in own if f"def {task.function}" in p.source]:
+        code = outcome.code if outcome.code and not outcome.blank else "\n\n".join(written)
+        failed = f"ERROR. The function {task.function} could not be made."
+        feedback = failed if outcome.blank else outcome.feedback
+        outcome = replace(outcome, code=code, feedback=feedback, blank=False)
+    feedback = "\n".join([outcome.feedback, *(f"Before that, {p}" for p in related)])
+    return replace(outcome, feedback=feedback[:LONGEST_FEEDBACK])
 
-    def best(self, task: Question, recipes: list[Recipe]) -> Outcome:
-        self.stops = 0
-        outcomes = []
-        for recipe in recipes:
-            outcomes.append(self._try(task, recipe))
-            if outcomes[-1].points >= task.points or self.stops >= limits.STOPS:
-                break
-        return max(outcomes, key=lambda outcome: outcome.points, default=Outcome())
 
-    def _try(self, task: Question, recipe: Recipe) -> Outcome:
-        outcome = Outcome(code=recipe.shown, repairs=list(recipe.repairs))
-        retried = False
-        while True:
-            self.running = ""
-            try:
-                self._mark(task, recipe, outcome)
-                return outcome
-            except KernelLost as error:
-                self.stops += 1
-                reason = str(error)
-            deed = reason or "ended the Python process"
-            if self.stops >= limits.STOPS:
-                break
-            if self.running:
-                self.fatal[self.running] = deed
-            elif retried or reason.endswith("seconds"):
-                break
-            else:  # An earlier task may have filled or broken this kernel.
-                retried = True
-        outcome.crashed = not reason
-        outcome.feedback = f"STOPPED. Your code {deed}. This cost no other task its points."
-        outcome.repairs.append(f"Stopped the answer, which {deed}.")
-        return outcome
-
-    def _mark(self, task: Question, recipe: Recipe, outcome: Outcome) -> None:
-        self.kernel.run(FRESH_START)
-        problems = self._run_steps(recipe.steps)
-        result = self.kernel.run(
-            MARK.format(task=task.id, function=recipe.function, seed=self.seed)
-        )
-        if result and (details := result.get("data", {}).get("application/json")):
-            outcome.points = min(float(result.data["text/plain"]), task.points)
-            outcome.feedback, outcome.mistake = details["feedback"], details["mistake"]
-        elif problems:
-            outcome.feedback = f"ERROR. The function {recipe.function} could not be made."
-        else:  # The error's message might quote a hidden case.
-            outcome.feedback = f"ERROR. Your code raised {(result or {}).get('ename', 'an error')}."
-        if outcome.points < task.points:
-            outcome.feedback = "\n".join([outcome.feedback, *problems])[:LONGEST_FEEDBACK]
-        outcome.repairs += [f"Carried on. {problem}" for problem in problems]
-
-    def _run_steps(self, steps: tuple[str, ...]) -> list[str]:
-        """Run the statements, and describe those that failed."""
-        failed = {step: self.fatal[step] for step in steps if step in self.fatal}
-        waiting = [step for step in steps if step not in failed]
-        while waiting:
-            unready = []  # In reordered cells, a name may be made below its first use.
-            for step in waiting:
-                self.running = step
-                output = self.kernel.run(step)
-                failed.pop(step, None)
-                if output and output.output_type == "error":
-                    failed[step] = f"raised {output.ename}: {output.evalue[:200]}"
-                    unready += [step] * (output.ename == "NameError")
-            waiting = unready if len(unready) < len(waiting) else []
-        self.running = ""
-        first_lines = {step: step.strip().partition("\n")[0][:80] for step in failed}
-        return [f"`{first_lines[step]}` {deed}." for step, deed in failed.items()]
+def _doubts(task: Question, best: Outcome, plain: Sitting, upload: Upload) -> list[str]:
+    doubts = [best.doubt] if best.doubt else []
+    checked = plain.checked.get(task.id)
+    if best.points > (checked.points if checked else 0):
+        was = f"Its last check gives {checked.points:g}" if checked else "No check of it ran"
+        doubts.append(f"{was}. It has {best.points:g} of {task.points:g}, from {best.source}.")
+    if best.points < task.points and not best.crashed:
+        saved = [cell for cell in upload.cells if cell.kind == "code" and task.id in cell.source]
+        if any(cell.said_right for cell in saved[-1:]):
+            doubts.append(f"The saved output says RIGHT, but the mark is {best.points:g}.")
+        outside = [str(p) for p in plain.problems if p.error in OUTSIDE or not p.error]
+        outside += [f"it raised {best.error}."] * (best.error in OUTSIDE)
+        if outside and (best.error or not best.code):
+            doubts.append(f"It may work on the student's computer. Here, {outside[0]}")
+    return doubts

@@ -1,9 +1,10 @@
-"""Stop a kernel that runs away. It is watched from outside, so a call into C is no refuge."""
+"""Stop a worker that runs away. It is watched from outside, so a call into C is no refuge."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 from typing import Any
 
 import psutil  # type: ignore[import-untyped, unused-ignore]
@@ -11,16 +12,15 @@ import psutil  # type: ignore[import-untyped, unused-ignore]
 from course_tools.grading import limits
 
 LOOK_EVERY = 0.05
-SLOWDOWN = 50  # A kernel with this small a share of a core is working, not waiting.
+SLOWDOWN = 50  # A worker with this small a share of a core is working, not waiting.
 
 
 class Watchdog:
     def __init__(self, pid: int, cancelled: threading.Event) -> None:
-        self.kernel = psutil.Process(pid)
-        self.children: list[Any] = []  # On Windows the real Python may be a launcher's child.
+        self.worker = psutil.Process(pid)
+        self.children: list[Any] = []  # Python may be a child of bubblewrap, or of a launcher.
         self.cancelled = cancelled
         self.reason = ""
-        self._find_children()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -36,8 +36,8 @@ class Watchdog:
             thread.join()
 
     def kill(self) -> None:
-        self._find_children()
-        for process in [*self.children, self.kernel]:
+        self.find_children()
+        for process in [*self.children, self.worker]:
             with suppress(psutil.Error):
                 process.kill()
 
@@ -46,7 +46,7 @@ class Watchdog:
         spent = 0.0
         while not self.reason and not done.wait(LOOK_EVERY):
             if time.monotonic() - searched > 1:  # The search reads every process on the machine.
-                self._find_children()
+                self.find_children()
                 searched = time.monotonic()
             cpu, memory = self._usage()
             spent = max(spent, cpu - start)  # A process that ends takes its time out of the sum.
@@ -61,13 +61,13 @@ class Watchdog:
         if self.reason:
             self.kill()
 
-    def _find_children(self) -> None:
+    def find_children(self) -> None:
         with suppress(psutil.Error):
-            self.children = self.kernel.children(recursive=True)
+            self.children = self.worker.children(recursive=True)
 
     def _usage(self) -> tuple[float, int]:
         cpu, memory = 0.0, 0
-        for process in [self.kernel, *self.children]:
+        for process in [self.worker, *self.children]:
             with suppress(psutil.Error):
                 cpu += sum(process.cpu_times()[:4])  # Its own, and its finished children's.
                 memory += process.memory_info().rss
@@ -75,12 +75,14 @@ class Watchdog:
 
     def _set_backstops(self, start: float) -> None:
         """Where the system has such limits, they hold even if the grader itself is killed."""
-        if not hasattr(self.kernel, "rlimit"):
+        if not hasattr(self.worker, "rlimit"):
             return
-        for resource, most in {
+        backstops = {
             psutil.RLIMIT_CPU: int(start + 3 * limits.CPU_SECONDS),
             psutil.RLIMIT_DATA: 2 * limits.MEMORY_BYTES,
+            psutil.RLIMIT_FSIZE: limits.MEMORY_BYTES,
             psutil.RLIMIT_CORE: 0,
-        }.items():
+        }
+        for process, (resource, most) in product([self.worker, *self.children], backstops.items()):
             with suppress(psutil.Error, OSError, ValueError):  # A stricter one is in force.
-                self.kernel.rlimit(resource, (most, self.kernel.rlimit(resource)[1]))
+                process.rlimit(resource, (most, process.rlimit(resource)[1]))

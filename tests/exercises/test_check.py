@@ -6,13 +6,16 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import scipy
 from course_files import EXERCISES, SOLUTIONS, each, read
+from imblearn.metrics import geometric_mean_score
+from scipy.special import log1p, xlogy
 from sklearn.metrics import log_loss as innocent_name
+from task_marks import mark
 
 import course_lib
 from course_lib.checks import check, progress
 from course_lib.checks.catalogue import find_task
-from course_lib.checks.marking import mark
 from course_lib.checks.task import Task
 from course_lib.checks.values import same
 
@@ -80,11 +83,39 @@ def test_an_answer_that_changes_its_input_is_judged_fairly(said):
         (lambda y, p: course_lib.loss_by_class(y, p).mean, "course_lib"),
         (lambda y, p: innocent_name(y, p), "sklearn"),
         (innocent_name, "sklearn"),
+        (lambda y, p: xlogy(y, p).mean(), "scipy"),
+        (lambda y, p: scipy.special.xlog1py(y, -p).mean(), "scipy"),
+        (xlogy, "scipy"),
+        (lambda y, p: pd.Series(p).mean(), "pandas"),
+        (lambda y, p: geometric_mean_score(y, p > 0.5), "imblearn"),
     ],
 )
 def test_a_ready_made_answer_gets_a_friendly_no(said, answer, library):
     assert f"Your answer calls {library}." in said(answer, "05-mend-the-loss")
     assert mark(find_task("05-mend-the-loss"), answer, seed=0).points == 0
+
+
+def test_a_library_that_is_imported_but_not_called_is_no_fault(said):
+    def answer(y, p):
+        y = y.to_numpy() if isinstance(y, pd.Series) else y
+        share = y.mean()
+        return -np.mean(np.where(y, (1 - share) * np.log(p), share * np.log1p(-p)))
+
+    assert log1p is not np.log1p
+    assert said(answer, "05-mend-the-loss").startswith("RIGHT.")
+
+
+def test_an_answer_under_the_stubs_raise_is_told_about_that_line(said):
+    def answer(y):
+        raise NotImplementedError()
+        return y.mean()
+
+    assert "Delete that line" in said(answer)
+
+
+def test_a_task_with_no_examples_or_few_cases_is_marked():
+    task = Task("00-a", 2, abs, [], lambda rng: (rng.integers(-1, 3),), False, None, False, 1e-6)
+    assert (mark(task, abs, seed=1).points, mark(task, lambda n: 1, seed=1).points) == (2, 0)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 import pytest
 from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, read
+from task_marks import mark
 
 from course_lib.checks.catalogue import tasks_in, tasks_of
 from course_lib.checks.judging import judge
-from course_lib.checks.marking import mark
 from course_lib.checks.messages import explain
 from course_lib.checks.values import shown
 
