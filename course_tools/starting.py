@@ -37,7 +37,12 @@ def copy_course(folder: Path) -> tuple[int, int]:
 def open_jupyterlab(folder: Path) -> int:
     """Run JupyterLab on the first lesson until the student stops it."""
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
-    with subprocess.Popen([*command, "--ServerApp.root_dir=."], cwd=folder) as server:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # JupyterLab answers Ctrl+C itself.
+    return serve(command, folder)
+
+
+def serve(command: list[str], folder: Path, env: dict[str, str] | None = None) -> int:
+    """Run a Jupyter server on `folder` until it is stopped."""
+    with subprocess.Popen([*command, "--ServerApp.root_dir=."], cwd=folder, env=env) as server:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server answers Ctrl+C itself.
         signal.signal(signal.SIGTERM, lambda *_: server.terminate())
         return server.wait()

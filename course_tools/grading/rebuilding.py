@@ -2,16 +2,19 @@
 
 import copy
 import html
+from collections.abc import Iterable
 from typing import Any
 
 import nbformat
 from nbgrader.preprocessors import ComputeChecksums
 
 from course_tools.grading.exercise_set import ExerciseSet
-from course_tools.grading.running import Outcome
+from course_tools.grading.outcomes import Outcome
 from course_tools.grading.uploads import Cell
+from course_tools.grading.written import without_data
 
 build: Any = nbformat.v4  # It has no annotations.
+WRAPPED = "white-space: pre-wrap; word-break: normal; margin: 0"
 
 
 def released_notebook(exercises: ExerciseSet) -> Any:
@@ -21,30 +24,51 @@ def released_notebook(exercises: ExerciseSet) -> Any:
 
 
 def rebuild(
-    exercises: ExerciseSet, answers: dict[str, str], outcomes: dict[str, Outcome], own: list[Cell]
+    exercises: ExerciseSet,
+    answers: dict[str, str],
+    outcomes: dict[str, Outcome],
+    own: list[Cell],
+    pictures: dict[str, list[str]],
 ) -> Any:
     notebook = released_notebook(exercises)
+    # From the solution, since formgrader would obey any HTML in the student's saved outputs.
+    for place, outputs in exercises.shown.items():
+        notebook.cells[place].outputs = outputs
     cells = {given.grade_id: c for given, c in zip(exercises.cells, notebook.cells, strict=True)}
     for question in reversed(exercises.questions):  # So that an insertion moves no later place.
         answer = answers[question.id]
         if answer:
-            cells[question.answer_id].source = answer if question.function else as_text(answer)
+            cells[question.answer_id].source = (
+                answer if question.function else as_text(answer, pictures.get(question.id, []))
+            )
         if question.function:
             cells[question.id].outputs = _outputs(outcomes[question.id])
         else:
             rubric = build.new_markdown_cell(f"### For the marker only\n\n{question.rubric}")
             notebook.cells.insert(question.cells.stop, rubric)
-    unused = [cell for cell in own if not any(cell.source.strip() in a for a in answers.values())]
+    seen = {picture for listed in pictures.values() for picture in listed}
+    unused = [
+        cell
+        for cell in own
+        if not any(without_data(cell.source).strip() in answer for answer in answers.values())
+        or not seen.issuperset(cell.pictures)
+    ]
     if unused:
-        texts = ["## The student's other cells", *(as_text(cell.source) for cell in unused)]
+        texts = ["## The student's other cells", *(as_text(c.source, c.pictures) for c in unused)]
         notebook.cells.append(build.new_markdown_cell("\n\n".join(texts)))
     return notebook
 
 
-def as_text(text: str) -> str:
+def as_text(text: str, pictures: Iterable[str]) -> str:
     """Formgrader obeys any HTML in a text cell, so leave nothing for Markdown or HTML to read."""
-    escaped = html.escape(text).translate({ord(c): f"&#{ord(c)};" for c in "\n$\\`"})
-    return f'<pre style="white-space: pre-wrap; word-break: normal; margin: 0">{escaped}</pre>'
+    typed = f'<pre style="{WRAPPED}">{html.escape(without_data(text))}</pre>'
+    images = (f'<img src="{html.escape(url)}" alt="A pasted picture">' for url in pictures)
+    return past_markdown(typed + "".join(images))
+
+
+def past_markdown(markup: str) -> str:
+    """Markdown passes a block of HTML through if it has no blank line, formula or backtick."""
+    return markup.translate({ord(c): f"&#{ord(c)};" for c in "\r\n$\\`"})
 
 
 def _outputs(outcome: Outcome) -> list[Any]:
