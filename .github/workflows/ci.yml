@@ -14,7 +14,7 @@ jobs:
     # Debian has Chromium as a plain package; Ubuntu has it only as a snap.
     container:
       image: python:3.11-bookworm
-      options: --init
+      options: --init --privileged # bubblewrap needs namespaces of its own.
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4

@@ -26,7 +26,7 @@ class Versions:
         self.names, self.before = names, dict(names)
         self.followed: dict[str, list[str]] = {}  # The names that each task's answer may have.
         self.made_in: dict[str, int] = {}
-        self.tools = {name: value for name, value in vars(builtins).items() if callable(value)}
+        self.tools = {n: v for n, v in vars(builtins).items() if callable(v) and n[0] != "_"}
         self.past: dict[str, list[Version]] = defaultdict(list)
         self.offered: list[Version] = []
 

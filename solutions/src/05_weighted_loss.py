@@ -134,8 +134,6 @@ def mended_loss(y, p):
 # %% cases
 from math import log
 
-import pandas as pd
-
 from course_lib import ClassWeights, loss_by_class
 
 cases(
@@ -203,7 +201,7 @@ def yet_another_mended_loss(y, p):
         -(1 - share) * log(q + 1e-7) if label else -share * log(1 - q + 1e-7)
         for label, q in zip(y, p, strict=True)
     ]
-    return pd.Series(prices).mean()
+    return sum(prices) / len(prices)
 
 
 # %% [markdown]

@@ -259,8 +259,6 @@ def mended_average_precision(y, scores):
 
 
 # %% cases
-import pandas as pd
-
 cases(
     examples=[
         ([1, 0, 0, 0], [0.3, 0.3, 0.3, 0.3]),
@@ -341,9 +339,9 @@ def another_mended_average_precision(y, scores):
 
 @also_right
 def yet_another_mended_average_precision(y, scores):
-    groups = pd.Series(y).groupby(-scores).agg(["sum", "size"])
-    precision = groups["sum"].cumsum() / groups["size"].cumsum()
-    return (precision * groups["sum"]).sum() / sum(y)
+    _, group = np.unique(-scores, return_inverse=True)
+    found, sizes = np.bincount(group, weights=y), np.bincount(group)
+    return np.sum(found.cumsum() / sizes.cumsum() * found) / sum(y)
 
 
 # %% [markdown]

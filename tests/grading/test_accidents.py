@@ -28,10 +28,10 @@ from grading.classroom import (
     rows_in,
     write_zip,
 )
+from task_marks import mark
 
 from course_lib.checks.catalogue import find_task
 from course_lib.checks.judging import judge
-from course_lib.checks.marking import mark
 from course_tools.grading.folder import Folder
 
 pytestmark = pytest.mark.slow
@@ -149,12 +149,13 @@ def the_class():
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     download, out = write_zip(folder / "download.zip", the_class()), folder / "grades"
+    (scratch := folder / "scratch").mkdir()
     before = download.read_bytes()
     # With no PATH, as when the environment is not activated.
-    run = grade(download, out, env=os.environ | {"PATH": "", "GRADING_TEST": str(out)})
+    run = grade(download, out, env=os.environ | {"PATH": "", "TMPDIR": str(scratch)})
     assert download.read_bytes() == before
     log = (out / "log.txt").read_text(encoding="utf-8")
-    return SimpleNamespace(out=out, rows=rows_in(out), run=run, log=log)
+    return SimpleNamespace(out=out, rows=rows_in(out), run=run, log=log, scratch=scratch)
 
 
 def task_points(graded, name):
@@ -182,11 +183,11 @@ def test_a_blank_is_a_real_zero(graded):
 @pytest.mark.parametrize(
     ("name", "repairs"),
     [
-        ("duplicated", ["duplicated cells", "2 versions"]),
+        ("duplicated", ["duplicated cells", "Its last check gives 0"]),
         ("deleted", ["deleted cells", "edited cells"]),
         ("reordered", ["reordered cells", "stripped metadata"]),
         ("scattered", ["split over cells", "back into code", "Gathered the answer"]),
-        ("scratch", ["that the student added", "reused the name"]),
+        ("scratch", ["Carried on after", "reused the name"]),
         ("王小明", ["utf-8-sig", "Windows line endings", "despite its ending"]),
     ],
 )
@@ -307,6 +308,7 @@ def test_the_terminal_shows_progress_and_no_noise(graded):
     assert "20/20" in graded.run.stderr
 
 
-def test_no_kernel_outlives_the_run(graded):
-    environments = (p.info["environ"] or {} for p in psutil.process_iter(["environ"]))
-    assert not any(found.get("GRADING_TEST") == str(graded.out) for found in environments)
+def test_no_worker_outlives_the_run(graded):
+    folders = (p.info["cwd"] or "" for p in psutil.process_iter(["cwd"]))
+    assert not [folder for folder in folders if folder.startswith(str(graded.scratch))]
+    assert list(graded.scratch.iterdir()) == []

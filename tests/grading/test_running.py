@@ -1,0 +1,152 @@
+"""Which answer counts, and what the instructor is told, for one notebook at a time."""
+
+import threading
+from dataclasses import replace
+
+import pytest
+from grading.classroom import ALARMS, HALF_RIGHT, LOSS, RISK, WEIGHTS, Work, cell
+
+from course_tools.grading import examiner, limits
+from course_tools.grading.demonstrations import without_unused
+from course_tools.grading.exercise_set import load_set
+from course_tools.grading.running import run_notebook
+from course_tools.grading.sandbox import Sandbox, choose_sandbox
+from course_tools.grading.uploads import Upload, cell_from
+
+pytestmark = pytest.mark.slow
+
+SET = load_set("05")
+CHECK = f'check("{RISK}", weight_for_risk)'
+RIGHT = "def weight_for_risk(risk):\n    return (1 - risk) / risk"
+WRONG = "def weight_for_risk(risk):\n    return 1 / risk"
+BY_HELPER = "def odds(r):\n    return (1 - r) / r\ndef weight_for_risk(r):\n    return odds(r)"
+BY_TABLE = "ONE = [1]\ndef weight_for_risk(r):\n    return (ONE[0] - r) / r"
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    return choose_sandbox(False, [])
+
+
+@pytest.fixture
+def run(sandbox):
+    def run(work, helpers=None, said_right=False, sandbox=sandbox):
+        cells = [replace(cell_from(stored), said_right=said_right) for stored in work.cells]
+        upload = Upload(None, cells, [], helpers or {})
+        return run_notebook(upload, SET, 1, sandbox, threading.Event())
+
+    return run
+
+
+def risk_cells(*cells):
+    """A right notebook, with these cells in place of one answer and its check."""
+    return Work().insert(RISK, *cells).delete(f"{RISK}-answer", RISK)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["w = lambda r: (1 - r) / r", f'check("{RISK}", w)'],
+        [f'check(task_id="{RISK}", answer=lambda r: (1 - r) / r)'],
+        [RIGHT, CHECK, WRONG],
+        [BY_TABLE, CHECK, "ONE[0] = 2"],
+        [BY_HELPER, cell("```python\ndef odds(r):\n    return 0\n```", "markdown"), CHECK],
+        [RIGHT, CHECK, f"# To do: read about {RISK}.\ndel weight_for_risk"],
+        ["1 / 2", "HALF = _", "weight_for_risk = lambda r: (2 * HALF - r) / r", CHECK],
+        ["import asyncio\nawait asyncio.sleep(0)\n" + RIGHT, CHECK],
+    ],
+    ids=["renamed", "keywords", "later", "changed later", "note", "deleted", "underscore", "await"],
+)
+def test_the_answer_is_what_the_last_check_was_given(run, cells):
+    found = run(risk_cells(*cells))
+    assert ([outcome.points for outcome in found.outcomes.values()], found.doubts) == (
+        [1, 2, 2, 3],
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "doubt"),
+    [
+        ([WRONG, RIGHT, *[WRONG] * 6, CHECK], "Its last check gives 0. It has 2 of 2"),
+        ([BY_HELPER, CHECK, "def odds(r): return 1 / r", CHECK], "was not checked last"),
+        ([WRONG, CHECK, RIGHT], "Its last check gives 0"),
+        ([RIGHT], "No check of it ran"),
+        ([BY_HELPER, "odds = 3", CHECK], "reused the name odds"),
+        ([f"print(undefined)\n{RIGHT}", CHECK], "from the repaired notebook"),
+    ],
+)
+def test_a_mark_that_a_repair_or_another_version_raised_is_reported(run, cells, doubt):
+    found = run(risk_cells(*cells))
+    assert found.outcomes[RISK].points == 2
+    assert [doubt in said and said.startswith(RISK) for said in found.doubts] == [True]
+
+
+def test_only_the_last_eight_versions_count(run):
+    found = run(risk_cells(RIGHT, *[WRONG] * 8, CHECK))
+    assert (found.outcomes[RISK].points, found.doubts) == (0, [])
+
+
+def test_a_saved_right_beside_a_lower_mark_is_reported(run):
+    (doubt,) = run(Work().answer(RISK, HALF_RIGHT), said_right=True).doubts
+    assert doubt.startswith(f"{RISK}: The saved output says RIGHT")
+
+
+def test_a_helper_file_is_used_and_a_missing_one_is_reported(run):
+    work = Work().answer(RISK, "from mine import weight_for_risk")
+    assert run(work, {"mine.py": RIGHT.encode()}).outcomes[RISK].points == 2
+    (doubt,) = run(work).doubts
+    assert "may work on the student's computer" in doubt
+    assert "No module named 'mine'" in doubt
+
+
+def test_the_stubs_raise_a_ufunc_and_the_checks_own_answers_earn_nothing(run):
+    work = Work().answer(RISK, RIGHT.replace(":\n", ":\n    raise NotImplementedError()\n"))
+    work.answer(LOSS, "from scipy.special import xlogy\nmended_loss = lambda y, p: xlogy(y, p)")
+    key = "from course_lib.checks.catalogue import find_task\n"
+    found = run(work.answer(WEIGHTS, f"{key}row_weights = find_task('{WEIGHTS}').answer"))
+    assert [outcome.points for outcome in found.outcomes.values()] == [0, 0, 0, 3]
+    assert "Delete that line" in found.outcomes[RISK].feedback
+    assert "calls scipy" in found.outcomes[LOSS].feedback
+    assert not found.outcomes[RISK].blank
+
+
+def test_a_fault_in_our_check_leaves_the_task_to_the_marker(run, monkeypatch):
+    real = examiner.find_task
+
+    def faulty(name):
+        return replace(real(name), answer=lambda risk: 1 / 0) if name == RISK else real(name)
+
+    monkeypatch.setattr(examiner, "find_task", faulty)
+    found = run(Work())
+    assert [outcome.crashed for outcome in found.outcomes.values()] == [False, False, True, False]
+    assert "Our check failed" in found.doubts[0]
+
+
+def test_a_notebook_that_is_stopped_too_often_is_not_given_zeros(run, monkeypatch):
+    monkeypatch.setattr(limits, "STOPS", 2)
+    found = run(Work().insert(f"{ALARMS}-answer", *(f"import os; os._exit({n})" for n in (1, 2))))
+    assert [outcome.points for outcome in found.outcomes.values()] == [1, 2, 2, 0]
+    assert found.outcomes[ALARMS].crashed
+
+
+def test_a_worker_that_cannot_start_gives_no_mark(run):
+    class Broken(Sandbox):
+        def python(self, folder, *_):
+            return super().python(folder, "-c", "raise SystemExit('no room')")
+
+    found = run(Work(), sandbox=Broken())
+    assert found.failure.endswith("no room")
+    assert all(outcome.crashed for outcome in found.outcomes.values())
+
+
+def test_a_demonstration_runs_only_if_the_student_uses_it():
+    def code(work):
+        sources = [stored["source"] for stored in work.cells if stored["cell_type"] == "code"]
+        return "\n".join(without_unused(sources, SET))
+
+    assert "sklearn" not in code(Work())
+    assert "colleagues_loss" not in code(Work())
+    using = code(Work().answer(RISK, "def weight_for_risk(risk):\n    return y_test.mean()"))
+    assert 'load("heart_attack")' in using
+    assert "import load" in using
