@@ -63,11 +63,10 @@ def moodle_name(row: Row) -> str:
 
 
 def canvas_name(record: Record) -> str:
-    """Empty if the graded file was not a Canvas attachment, which feedback must answer."""
-    ids = f"_{record.id}_{record.when}_"
-    if not record.platform.startswith("Canvas") or ids not in record.path:
+    """Feedback must name an attachment of the student's, and `when` is the newest one's id."""
+    if not (record.platform.startswith("Canvas") and record.when):
         return ""
     # Canvas takes the first two numbers for the ids, so the name must hold none.
     name = "".join(filter(str.isalpha, record.name[:60])) or "student"
     prefix = "anon" if record.platform == "Canvas anonymous" else name
-    return f"{prefix}{ids}feedback.ipynb"
+    return f"{prefix}_{record.id}_{record.when}_feedback.ipynb"
