@@ -72,16 +72,64 @@ def grade(
     lesson: Annotated[str, typer.Argument(help="The exercise set's number, such as 05.")],
     submissions: Annotated[
         Path,
-        typer.Argument(help="A Canvas or Moodle download, zipped or not, or any notebooks."),
+        typer.Argument(help="A platform's download, zipped or not, or any notebooks."),
     ],
     out: Annotated[Path, typer.Option(help="The folder for this set's grades and feedback.")],
     jobs: Annotated[
         int | None,
         typer.Option(min=1, help="Notebooks to run at once. Default: one a core, up to 4."),
     ] = None,
+    sandbox: Annotated[
+        bool, typer.Option("--sandbox", help="Refuse to run the students' code without a sandbox.")
+    ] = False,
+    student: Annotated[
+        str | None, typer.Option(help="Grade the files as this student's: a name or an id.")
+    ] = None,
 ) -> None:
-    """Grade a class with nbgrader. The students' code runs with your permissions."""
+    """Grade a class. Code runs in a sandbox, or with your permissions if bubblewrap is missing."""
     from course_tools.grading import grade_class
 
     with plain_errors():
-        grade_class(lesson, submissions, out, jobs)
+        grade_class(lesson, submissions, out, jobs, sandbox, student)
+
+
+@app.command()
+def remove(
+    lesson: Annotated[str, typer.Argument(help="The exercise set's number, such as 05.")],
+    student: Annotated[str, typer.Argument(help="The name or the id in grades.csv.")],
+    out: Annotated[Path, typer.Option(help="The output folder of `course grade`.")],
+) -> None:
+    """Take a student's row out of the grades."""
+    from course_tools.grading import remove_student
+
+    with plain_errors():
+        remove_student(lesson, student, out)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def mark(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(help="The output folder of `course grade`.")],
+) -> None:
+    """Open the marking page. Options after FOLDER, such as --port 9000, go to Jupyter's server."""
+    from course_tools.grading.marking import open_formgrader
+
+    with plain_errors():
+        raise typer.Exit(open_formgrader(folder, context.args))
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(help="The --out folder of `course grade`.")],
+    sheet: Annotated[
+        Path, typer.Argument(help="Canvas's gradebook or Moodle's grading worksheet, as CSV.")
+    ],
+    column: Annotated[
+        str | None, typer.Option(help="The column for the marks, if the sheet has several.")
+    ] = None,
+) -> None:
+    """Write marks and feedback for Canvas or Moodle into FOLDER/upload."""
+    from course_tools.exporting import export_marks
+
+    with plain_errors():
+        export_marks(folder, sheet, column)

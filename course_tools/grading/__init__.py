@@ -1,7 +1,7 @@
 """`course grade`: the intake and the reports around nbgrader.
 
-A submission passes through `download`, `students`, `uploads` and `choosing`. `repairs`, `written`
-and `recipes` find its answers. `running` executes them, `rebuilding` puts them into the released
+A submission passes through `download`, `students`, `uploads` and `choosing`. `running` executes it
+in a `sandbox`, and `written` finds its prose. `rebuilding` puts the answers into the released
 notebook, and `gradebook` scores that. `reporting` writes what people read.
 """
 
@@ -9,16 +9,78 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
+import typer
+
 from course_tools.errors import CourseError
 from course_tools.grading.download import open_download
 from course_tools.grading.exercise_set import load_set
-from course_tools.grading.folder import open_folder
-from course_tools.grading.students import sort_by_student
+from course_tools.grading.folder import SETTINGS, Folder, open_folder
 
 MOST_DEFAULT_JOBS = 4  # Each job may fill its memory limit at the same moment.
 
 
-def grade_class(lesson: str, submissions: Path, out: Path, jobs: int | None = None) -> None:
+def grade_class(
+    lesson: str,
+    submissions: Path,
+    out: Path,
+    jobs: int | None = None,
+    require_sandbox: bool = False,
+    owner: str | None = None,
+) -> None:
+    _require_extra()
+    # These need the extra.
+    from course_tools.grading.choosing import refuse_other_lesson
+    from course_tools.grading.sandbox import choose_sandbox
+    from course_tools.grading.students import assign, find_rows, layouts_of, sort_by_student
+
+    exercises = load_set(lesson)
+    with open_download(submissions, out) as files:
+        # A download that is refused must leave no folder behind, so this only reads.
+        known = Folder(out, "").records() if (out / SETTINGS).exists() else {}
+        students, strays = sort_by_student(files, list(known.values()))
+        if not students:
+            raise CourseError(f"{submissions} holds no notebooks.")
+        refuse_other_lesson(students, exercises)
+        assigned = {} if owner is None else assign(files, owner, known)
+        sandbox = choose_sandbox(require_sandbox, [submissions, out])
+        with open_folder(out, exercises.lesson) as folder:
+            # nbgrader takes seconds to import, and a refusal should not wait for it.
+            from course_tools.grading.batch import absorb_rows, grade_students
+            from course_tools.grading.gradebook import prepare_gradebook
+            from course_tools.grading.reporting import _say, report
+
+            prepare_gradebook(folder, exercises)
+            if not assigned:
+                typer.echo(f"Layout: {layouts_of(students)}.")
+            if sandbox.warning:
+                typer.echo(sandbox.warning)
+            jobs = jobs or min(os.cpu_count() or 1, MOST_DEFAULT_JOBS)
+            rows = assigned or find_rows(students, folder.records())
+            ran = grade_students(rows, exercises, folder, sandbox, jobs)
+            for key, student in assigned.items():
+                for name in absorb_rows(key, student, folder):
+                    _say(f"The row {name} is now part of {student.name}'s, with its manual marks.")
+            report(folder, exercises, ran, [] if assigned else strays)
+
+
+def remove_student(lesson: str, wanted: str, out: Path) -> None:
+    _require_extra()
+    from course_tools.grading.reporting import _say, report
+    from course_tools.grading.students import find_row
+
+    exercises = load_set(lesson)
+    if not (out / "gradebook.db").exists():
+        raise CourseError(f"{out} is not an output folder of `course grade`.")
+    with open_folder(out, exercises.lesson) as folder:
+        records = folder.records()
+        if not (key := find_row(wanted, records)):
+            raise CourseError(f"No row in {out} has the name or id {wanted!r}.")
+        folder.remove(key)
+        _say(f"Removed {records[key].label}. Grading their files again brings the row back.")
+        report(folder, exercises, 0, [])
+
+
+def _require_extra() -> None:
     if not all(find_spec(package) for package in ("nbgrader", "psutil")):
         raise CourseError(
             "Grading needs nbgrader, which comes with the extra `instructor`.\n"
@@ -27,18 +89,3 @@ def grade_class(lesson: str, submissions: Path, out: Path, jobs: int | None = No
             '  Otherwise:  python -m pip install "rare-class-course[instructor] @ git+URL", '
             "with the course's address as URL."
         )
-    exercises = load_set(lesson)
-    with open_download(submissions, out) as files:
-        students, strays = sort_by_student(files)
-        if not students:
-            raise CourseError(f"{submissions} holds no notebooks.")
-        with open_folder(out, exercises.lesson) as folder:
-            # nbgrader takes seconds to import, and a refusal should not wait for it.
-            from course_tools.grading.batch import grade_students
-            from course_tools.grading.gradebook import prepare_gradebook
-            from course_tools.grading.reporting import report
-
-            prepare_gradebook(folder, exercises)
-            jobs = jobs or min(os.cpu_count() or 1, MOST_DEFAULT_JOBS)
-            ran = grade_students(students, exercises, folder, jobs)
-            report(folder, exercises, ran, strays)

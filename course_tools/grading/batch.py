@@ -4,43 +4,45 @@ import hashlib
 import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from course_tools.grading.choosing import choose
-from course_tools.grading.download import File
-from course_tools.grading.exercise_set import ExerciseSet, Question
-from course_tools.grading.folder import Folder, Record
-from course_tools.grading.gradebook import notebook_path, read_marks, save_marks
+from course_lib.checks.catalogue import tasks_of
+from course_tools.grading.choosing import admit
+from course_tools.grading.exercise_set import ExerciseSet
+from course_tools.grading.folder import FORMAT, Folder, Record
+from course_tools.grading.gradebook import copy_manual_marks, notebook_path, read_marks, save_marks
+from course_tools.grading.platforms import Sent
 from course_tools.grading.rebuilding import rebuild
-from course_tools.grading.recipes import Program, Recipe
 from course_tools.grading.repairs import differences, mend_cells, origins_of
-from course_tools.grading.running import Outcome, run_answers
-from course_tools.grading.students import Student, lateness
-from course_tools.grading.uploads import Cell, Upload
+from course_tools.grading.running import Run, run_notebook
+from course_tools.grading.sandbox import Sandbox
+from course_tools.grading.students import Student
+from course_tools.grading.uploads import Upload
 from course_tools.grading.written import written_answers
-
-Running = Future[tuple[dict[str, Outcome], str]]
 
 
 @dataclass(frozen=True)
 class Job:
     key: str
     record: Record  # Still describes the upload that was graded before, if there is one.
-    upload: str
-    recipes: dict[Question, list[Recipe]]
-    written: dict[str, str]
-    own_cells: list[Cell]
-    repairs: list[str]
+    sent: Sent
+    upload: Upload
 
 
 def grade_students(
-    students: dict[Student, list[File]], exercises: ExerciseSet, folder: Folder, jobs: int
+    students: dict[str, Student],
+    exercises: ExerciseSet,
+    folder: Folder,
+    sandbox: Sandbox,
+    jobs: int,
 ) -> int:
     """Return how many notebooks were run. Threads only tend kernels; this one does all writing."""
     batch = Batch(exercises, folder)
-    running: dict[Running, Job] = {}
+    tasks_of(exercises.lesson)  # Loaded once, before the threads need it.
+    running: dict[Future[Run], Job] = {}
     cancelled = threading.Event()
     ran = 0
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -56,11 +58,11 @@ def grade_students(
 
     with progress, ThreadPoolExecutor(jobs) as pool:
         try:
-            for student, files in students.items():
-                if job := batch.prepare(student, files):
-                    seed = folder.seed_of(job.key)
+            for key, student in students.items():
+                if job := batch.prepare(key, student):
+                    seed = folder.seed_of(key)
                     future = pool.submit(
-                        run_answers, job.recipes, exercises.lesson, seed, cancelled
+                        run_notebook, job.upload, exercises, seed, sandbox, cancelled
                     )
                     running[future] = job
                     ran += 1
@@ -73,72 +75,109 @@ def grade_students(
     return ran
 
 
+def absorb_rows(key: str, student: Student, folder: Folder) -> list[str]:
+    """Fold in any row that assigned files had made for themselves. Return the names of those."""
+    records = folder.records()
+    names = {sent.file.path.name for sent in student.files}
+    absorbed = []
+    for other, record in records.items():
+        same_work = record.upload == records[key].upload or record.upload in student.works
+        same_file = PurePosixPath(record.path).name in names or (
+            record.old and any(record.name in name for name in names)
+        )
+        if other != key and records[key].graded_with and not record.id and same_work and same_file:
+            copy_manual_marks(folder, other, key)
+            folder.remove(other)
+            absorbed.append(record.name)
+    return absorbed
+
+
 class Batch:
     def __init__(self, exercises: ExerciseSet, folder: Folder) -> None:
         self.exercises, self.folder = exercises, folder
-        self.version = hashlib.sha256(f"{exercises.digest}{folder.seed}".encode()).hexdigest()
-        self.in_gradebook = set(read_marks(folder))
+        version = f"{FORMAT}{exercises.digest}{folder.seed}"
+        self.version = hashlib.sha256(version.encode()).hexdigest()
+        self.marks = read_marks(folder)  # As they stood before this run.
 
-    def prepare(self, student: Student, files: list[File]) -> Job | None:
+    def prepare(self, key: str, student: Student) -> Job | None:
         """Record what the student sent. Return the work to do on it, if there is any."""
-        key = student.key
-        record = self.folder.record(key) or Record(student.name, student.id)
-        choice = choose(files, self.exercises, record.rivals, record.upload * record.readable)
-        record.late, record.readable = lateness(files), choice.upload is not None
-        record.notices, record.rivals = choice.notices, choice.rivals
+        record = self.folder.record(key) or self.folder.record(key, "records/removed")
+        record = record or Record(student.name, student.id)
         job = None
-        if choice.upload and not self._is_graded(key, record, choice.upload):
-            record.graded_with = ""
-            try:
-                job = self._job(key, record, choice.upload)
-            except Exception as error:  # No submission stops the batch.
-                record.failure = f"The grader failed on this notebook: {error!r}"
+        if chosen := admit(student, record, self.exercises):
+            if self._is_graded(key, record, chosen[1]):
+                record.when = max(record.when, chosen[0].when)
+            else:
+                record.graded_with = ""
+                job = Job(key, record, *chosen)
         self.folder.save(key, record)
         return job
 
-    def finish(self, job: Job, future: Running) -> None:
-        old = job.record
+    def finish(self, job: Job, future: Future[Run]) -> None:
+        old, upload, exercises = job.record, job.upload, self.exercises
         try:
-            outcomes, failure = future.result()
-            answers = job.written | {task: outcome.code for task, outcome in outcomes.items()}
-            notebook = rebuild(self.exercises, answers, outcomes, job.own_cells)
+            run = future.result()
+            cells, mends = mend_cells(upload.cells, exercises)
+            origins = origins_of(cells, exercises)
+            written, pictures, gathered = written_answers(cells, origins, exercises)
+            repairs = [*upload.repairs, *mends, *differences(cells, origins, exercises), *gathered]
+            answers = written | {task: outcome.code for task, outcome in run.outcomes.items()}
+            given = {cell.source for cell in exercises.cells}
+            own = [cell for cell in cells if cell.source not in given]
+            notebook = rebuild(exercises, answers, run.outcomes, own, pictures)
         except Exception as error:  # No submission stops the batch.
             old.failure = f"The grader failed on this notebook: {error!r}"
             self.folder.save(job.key, old)
             return
-        repairs = [f"{task}: {repair}" for task, o in outcomes.items() for repair in o.repairs]
+        outcomes = run.outcomes.items()
+        blank = [name for name, text in written.items() if not (text or pictures.get(name))]
         new = replace(
             old,
-            upload=job.upload,
+            upload=upload.digest,
+            text=upload.text_digest,
+            when=max(old.when, job.sent.when),
+            old=False,
+            replaced=sorted({*old.replaced, old.upload} - {"", upload.digest}),
             graded_with=self.version,
-            failure=failure,
-            repairs=job.repairs + repairs,
+            failure=run.failure,
+            doubts=run.doubts,
+            repairs=list(dict.fromkeys(repairs + run.repairs)),
             answers=answers,
-            feedback={task: outcome.feedback for task, outcome in outcomes.items()},
-            mistakes={task: o.mistake for task, o in outcomes.items() if o.mistake},
-            crashed=[task for task, outcome in outcomes.items() if outcome.crashed],
+            pictures=pictures,
+            feedback={task: outcome.feedback for task, outcome in outcomes},
+            mistakes={task: outcome.mistake for task, outcome in outcomes if outcome.mistake},
+            crashed=[task for task, outcome in outcomes if outcome.crashed],
+            stopped=[task for task, outcome in outcomes if outcome.stopped],
+            blank=[task for task, outcome in outcomes if outcome.blank] + blank,
         )
-        new.changed_since_marked = save_marks(
-            self.folder, self.exercises, job.key, notebook, old, new
-        )
+        new.changes = self._changes(job, run, blank)
+        new.changed_since_marked = save_marks(self.folder, exercises, job.key, notebook, old, new)
         self.folder.save(job.key, new)
+
+    def _changes(self, job: Job, run: Run, blank: list[str]) -> list[str]:
+        old, changes = job.record, []
+        if is_new := old.upload not in ("", job.upload.digest):
+            changes.append(f"{job.upload.file.path} replaced the upload that was graded before.")
+            if not old.id:
+                changes.append("Only the name says that both uploads are one student's. Check it.")
+            elif not job.sent.when > old.when > 0:
+                changes.append("Nothing in the names of the two uploads shows that it is newer.")
+        scores = {task: o.points for task, o in run.outcomes.items() if not o.crashed}
+        scores |= dict.fromkeys(blank, 0.0)
+        for question, entry in self.marks.get(job.key, {}).items():
+            before, now = (
+                "no mark" if points is None else f"{round(points, 2):g}"
+                for points in (entry.automatic, scores.get(question))
+            )
+            if before != now:
+                cause = "The new upload" if is_new else "The regrade"
+                kept = "" if entry.manual is None else f" Your mark of {entry.manual:g} stands."
+                changes.append(f"{cause} changed {question} from {before} to {now}.{kept}")
+        return changes
 
     def _is_graded(self, key: str, record: Record, upload: Upload) -> bool:
         return (
             (record.upload, record.graded_with, record.failure) == (upload.digest, self.version, "")
-            and key in self.in_gradebook
+            and key in self.marks
             and notebook_path(self.folder, self.exercises, key).exists()
         )
-
-    def _job(self, key: str, record: Record, upload: Upload) -> Job:
-        cells, mends = mend_cells(upload.cells, self.exercises)
-        origins = origins_of(cells, self.exercises)
-        written, gathered = written_answers(cells, origins, self.exercises)
-        program = Program(cells, self.exercises)
-        recipes = {task: program.recipes(task) for task in self.exercises.tasks}
-        given = {cell.source for cell in self.exercises.cells}
-        own = [cell for cell in cells if cell.source not in given]
-        repairs = [*upload.repairs, *mends, *differences(cells, origins, self.exercises), *gathered]
-        if record.upload not in ("", upload.digest):
-            repairs.insert(0, f"{upload.file.path} replaced the upload that was graded before.")
-        return Job(key, record, upload.digest, recipes, written, own, repairs)

@@ -1,61 +1,196 @@
 """Find the one notebook to grade among a student's files, or say why there is none."""
 
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import PurePosixPath
 
 from course_lib.checks.catalogue import MATERIAL
-from course_tools.grading.download import File
+from course_tools.errors import CourseError
+from course_tools.grading import limits
+from course_tools.grading.download import READ_ERRORS
 from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
+from course_tools.grading.folder import Record
+from course_tools.grading.platforms import Sent
+from course_tools.grading.students import Student
 from course_tools.grading.uploads import Unreadable, Upload, is_notebook, read_upload
+
+HELPERS = {".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".npz"}
+OTHER_SET = "is the notebook of lesson"
+MOST_LISTED = 4  # Files that are passed over, when a student zips a whole folder.
 
 
 @dataclass
-class Choice:
-    upload: Upload | None = None
-    notices: list[str] = field(default_factory=list)  # The instructor should read these.
-    rivals: list[str] = field(default_factory=list)  # Digests of uploads that compete.
+class Files:
+    """What one student sent."""
+
+    uploads: list[tuple[Sent, Upload]] = field(default_factory=list)
+    damaged: list[Sent] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # The student may read these.
 
 
-def choose(files: list[File], exercises: ExerciseSet, rivals: list[str], chosen: str) -> Choice:
-    """`rivals` were reported by an earlier run, and `chosen` was given alone after that."""
-    choice = Choice()
-    candidates: dict[str, Upload] = {}
-    paths, damaged = [], []
-    for file in files:
-        if not is_notebook(file):
-            choice.notices.append(f"{file.path} is not a notebook, and was not graded.")
-            continue
-        try:
-            upload = read_upload(file)
-        except Unreadable as error:
-            choice.notices.append(str(error))
-            damaged.append(f"{file.path.name} {file.size}")
-            paths.append(str(file.path))
-            continue
-        if mismatch := _mismatch(upload, exercises):
-            choice.notices.append(f"{file.path} {mismatch}, and was not graded.")
-        else:
-            candidates.setdefault(upload.digest, upload)
-            paths.append(str(file.path))
+def admit(student: Student, record: Record, exercises: ExerciseSet) -> tuple[Sent, Upload] | None:
+    """Note in the record what the student sent. Return the upload that counts, if it is here."""
+    files = _read(student, exercises)
+    notices = [sent.doubt for sent in student.files if sent.doubt]
+    if student.id and len(names := {sent.name for sent in student.files} - {""}) > 1:
+        notices.append(f"This id has several names: {', '.join(sorted(names))}.")
+    if student.id or not record.id:
+        if student.name != record.name:
+            notices.append(f"This row was called {record.name}.")
+        record.name, record.id, record.platform = student.name, student.id, student.platform
+    for _, upload in files.uploads if record.old else []:
+        record.rivals = [upload.digest if d == upload.text_digest else d for d in record.rivals]
+        if record.upload == upload.text_digest:
+            record.upload, record.old = upload.digest, False
+
+    chosen = _choose(files, record, notices, forced=student.assigned)
+    if student.assigned and not chosen:
+        raise CourseError(" ".join(["Nothing was assigned.", *map(repr, files.faults + notices)]))
+    if record.upload and not chosen:
+        notices.append("The marks for the upload that was graded before are kept.")
+    record.readable = bool(chosen or record.upload)
+    record.told = [] if record.readable else files.faults
+    record.notices = list(dict.fromkeys(files.faults + notices))
+    if chosen or not (record.upload and record.path):
+        sent = chosen[0] if chosen else student.files[-1]
+        # Feedback goes back under the platform's name for a file, not an email's.
+        if sent.platform or not (record.platform and record.path):
+            record.path = sent.given_path
+    if chosen or not record.upload:
+        record.late = (
+            chosen[0].late if chosen else max(s.late for s in student.files)
+        ) or record.late
+    record.old = record.old and bool(record.upload)
+    if student.assigned:
+        record.assigned = sorted({*record.assigned, *student.receipts})
+    return chosen
+
+
+def _choose(
+    files: Files, record: Record, notices: list[str], *, forced: bool
+) -> tuple[Sent, Upload] | None:
+    def is_older(sent: Sent, digest: str) -> bool:
+        if forced or digest == record.upload:
+            return False
+        if digest == record.text:  # The graded notebook, without its helpers.
+            return True
+        if sent.when and record.when and sent.when != record.when:
+            return sent.when < record.when
+        return digest in record.replaced
 
     # A damaged file competes too: it may be the one that the student meant.
-    competing, listed = {*candidates, *damaged}, ", ".join(paths)
-    choice.rivals = rivals if competing <= set(rivals) else []
-    if len(competing) == 1 and candidates:
-        (choice.upload,) = candidates.values()
-        if len(paths) > 1:
-            choice.notices.append(f"{len(paths)} uploads hold the same work: {listed}.")
-    elif choice.rivals and chosen in candidates:
-        choice.upload = candidates[chosen]
-        choice.notices.append(f"Of {len(paths)} uploads, you chose {choice.upload.file.path}.")
-    elif candidates:
-        choice.rivals = sorted(competing)
-        choice.notices.append(
-            f"{len(paths)} different uploads: {listed}. None was chosen. Run again on a copy of "
-            "the download that keeps only one of them."
+    entries = [(sent, upload.digest) for sent, upload in files.uploads]
+    entries += [(sent, f"{sent.file.path.name} {sent.file.size}") for sent in files.damaged]
+    notices += [
+        f"{sent.file.path} is older than the upload that was graded, or lacks its helpers. To "
+        "grade it instead, give it alone, with --student."
+        for sent, digest in entries
+        if is_older(sent, digest) and not (digest in record.rivals and len(entries) > 1)
+    ]
+    current = [(sent, digest) for sent, digest in entries if not is_older(sent, digest)]
+    competing = {digest for _, digest in current}
+    listed = ", ".join(str(sent.file.path) for sent, _ in current)
+    options = {u.digest: (sent, u) for sent, u in files.uploads if (sent, u.digest) in current}
+    if not options:
+        return None
+    reported = competing <= set(record.rivals)
+    if len(competing) == 1:
+        (chosen,) = options.values()
+        if len(current) > 1:
+            notices.append(f"{len(current)} uploads hold the same work: {listed}.")
+    elif reported and not record.undecided and record.upload in options:
+        chosen = options[record.upload]
+    else:
+        record.rivals, record.undecided = sorted(competing), True
+        files.faults.append(f"{len(current)} different uploads: {listed}. None was chosen.")
+        notices.append("Run again on a copy of the download that keeps only one of them.")
+        return None
+    if reported:
+        notices.append(f"Of {len(record.rivals)} uploads, you chose {chosen[0].file.path}.")
+    record.rivals, record.undecided = record.rivals if reported else [], False
+    return chosen
+
+
+def _read(student: Student, exercises: ExerciseSet) -> Files:
+    files, aside = Files(), {}
+    others = [sent for sent in student.files if not sent.receipt and not is_notebook(sent.file)]
+    for sent in student.files:
+        path = sent.file.path
+        if sent in others:
+            online = not sent.own or "_assignsubmission_onlinetext" in str(path)
+            what = "a text or a link, not a notebook" if online else "not a notebook"
+            what = "a zip that is damaged, empty or too large" if path.suffix == ".zip" else what
+            aside[sent] = f"{path} is {what}, and was not graded."
+        elif not sent.receipt:
+            try:
+                upload = read_upload(sent.file)
+            except Unreadable as error:
+                files.faults.append(str(error))
+                files.damaged.append(sent)
+                continue
+            if mismatch := _mismatch(upload, exercises):
+                aside[sent] = f"{path} {mismatch}, and was not graded."
+            else:
+                files.uploads.append((sent, upload))
+    for place, (sent, upload) in enumerate(files.uploads):
+        helpers = _helpers(sent, others, aside)
+        files.uploads[place] = sent, replace(upload, helpers=helpers)
+    files.faults += list(aside.values())[:MOST_LISTED]
+    if len(aside) > MOST_LISTED:
+        files.faults.append(f"{len(aside) - MOST_LISTED} more file(s) were not graded.")
+    if all(sent.receipt for sent in student.files):
+        files.faults.append(
+            f"The attempt has no file. Any text is in {student.files[-1].file.path}."
         )
-    return choice
+    return files
+
+
+def _helpers(notebook: Sent, others: list[Sent], aside: dict[Sent, str]) -> dict[str, bytes]:
+    """Read the code and data beside or below a notebook, and take them out of `aside`."""
+    helpers: dict[str, bytes] = {}
+    folder = notebook.file.path.parent
+    canvas = notebook.platform.startswith("Canvas")  # Each of its files has a time of its own.
+    for sent in sorted(others, key=lambda sent: sent.file.path.suffix != ".py"):
+        path = sent.file.path
+        if not (path.is_relative_to(folder) and (canvas or sent.when == notebook.when)):
+            continue
+        name = PurePosixPath(sent.own).name if path.parent == folder else path.relative_to(folder)
+        # Canvas numbers a file that is uploaded again.
+        name = re.sub(r"-\d+\.py$", ".py", str(name)) if canvas else str(name)
+        if path.suffix not in HELPERS or re.search(r"[:\\\0]|(^|/)\.", name):
+            continue
+        size = sent.file.size + sum(map(len, helpers.values()))
+        if size > limits.HELPER_BYTES or len(helpers) >= limits.HELPER_FILES:
+            aside[sent] = f"{path} is past the limit for helper files, and was left out."
+            continue
+        with suppress(*READ_ERRORS):
+            helpers[name] = sent.file.read(sent.file.size)
+            aside.pop(sent, None)
+    return helpers
+
+
+def refuse_other_lesson(students: list[Student], exercises: ExerciseSet) -> None:
+    """One student may send the wrong set. When most do, it is the wrong download."""
+    right, wrong = 0, []
+    for student in students:
+        found = set()
+        for sent in student.files:
+            with suppress(Unreadable):
+                if is_notebook(sent.file):
+                    found.add(_mismatch(read_upload(sent.file), exercises))
+        if "" in found:
+            right += 1
+        elif others := sorted(text for text in found if text.startswith(OTHER_SET)):
+            wrong.append(others[0])
+        if 2 * right >= len(students):
+            return
+    if len(wrong) > right:
+        raise CourseError(
+            f"For {len(wrong)} of {len(students)} student(s), the upload "
+            f"{max(wrong, key=wrong.count)}. Nothing was graded or changed."
+        )
 
 
 def _mismatch(upload: Upload, exercises: ExerciseSet) -> str:
@@ -66,7 +201,7 @@ def _mismatch(upload: Upload, exercises: ExerciseSet) -> str:
     if exercises.lesson in sets:
         return ""
     if sets:
-        return f"is the notebook of lesson {min(sets)}, not {exercises.lesson}"
+        return f"{OTHER_SET} {min(sets)}, not {exercises.lesson}"
     if lesson := _lesson_titles().get(text.partition("\n")[0]):
         return f"is the lesson {lesson}, not exercise set {exercises.lesson}"
     if any(re.search(rf"\b{task.function}\s*[(=]", text) for task in exercises.tasks):

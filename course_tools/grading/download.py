@@ -1,20 +1,26 @@
 """List the files of a download. They are read where they lie, and nothing is unpacked."""
 
+import io
+import lzma
 import os
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import IO
 
 from course_tools.errors import CourseError
 from course_tools.grading import limits
 
 CLUTTER = {"__MACOSX", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
+CLUTTER |= {"__pycache__", ".venv"}
+# zipfile raises RuntimeError for a password, and for a compression that it lacks.
+READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class File:
     path: PurePosixPath  # Inside the download.
     size: int
     open: Callable[[], IO[bytes]]
+
+    def read(self, most: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(most)
 
 
 @contextmanager
@@ -34,7 +44,7 @@ def open_download(source: Path, out: Path) -> Iterator[list[File]]:
         yield _within_limits(source, _files_under(source, out.resolve()))
     elif source.suffix.lower() == ".zip" or zipfile.is_zipfile(source):
         with _open_archive(source) as archive:
-            yield _within_limits(source, _members(source, archive))
+            yield _within_limits(source, _members(source, lambda: archive))
     else:
         yield [_on_disk(source, source.parent)]
 
@@ -52,14 +62,17 @@ def _open_archive(source: Path) -> zipfile.ZipFile:
         raise CourseError(f"{source} is damaged ({error}). Download it again.") from None
 
 
-def _members(source: Path, archive: zipfile.ZipFile) -> Iterator[File]:
-    for member in archive.infolist():
+def _members(source: PurePath, archive: Callable[[], zipfile.ZipFile]) -> Iterator[File]:
+    def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
+        return archive().open(member)
+
+    for member in archive().infolist():
         name = member.filename.replace("\\", "/")
         path = PureWindowsPath(name)  # Knows drives as well as roots.
         if path.anchor or ".." in path.parts:
             raise CourseError(f"{source} is refused: the path {name!r} leaves the archive.")
         if not name.endswith("/"):
-            yield File(_tidy(name), member.file_size, partial(archive.open, member))
+            yield File(_tidy(name), member.file_size, partial(open_member, member))
 
 
 def _files_under(source: Path, out: Path) -> Iterator[File]:
@@ -92,5 +105,28 @@ def _within_limits(source: Path, listing: Iterator[File]) -> list[File]:
             f"{source} holds {size // limits.MB:,} MB unpacked. "
             f"The limit is {limits.DOWNLOAD_BYTES // limits.MB:,} MB."
         )
-    wanted = (f for f in files if CLUTTER.isdisjoint(f.path.parts) and f.path.name[:2] != "._")
-    return sorted(wanted, key=lambda file: file.path)
+    unzipped = (inner for file in _without_clutter(files) for inner in _inside(file) or [file])
+    return sorted(unzipped, key=lambda file: file.path)
+
+
+def _without_clutter(files: list[File]) -> list[File]:
+    return [f for f in files if CLUTTER.isdisjoint(f.path.parts) and f.path.name[:2] != "._"]
+
+
+def _inside(file: File) -> list[File]:
+    """List a student's zip as a folder. One that cannot be listed troubles that student alone."""
+    if file.path.suffix.lower() != ".zip" or file.size > limits.NOTEBOOK_BYTES:
+        return []
+    try:
+        members = _without_clutter(list(_members(file.path, partial(_in_memory, file))))
+    except (CourseError, ValueError, *READ_ERRORS):
+        return []
+    if len(members) > limits.ZIP_FILES or sum(m.size for m in members) > limits.ZIP_BYTES:
+        return []
+    return [File(file.path / member.path, member.size, member.open) for member in members]
+
+
+@lru_cache(maxsize=1)
+def _in_memory(file: File) -> zipfile.ZipFile:
+    """One at a time, so that a large class does not use up memory or open files."""
+    return zipfile.ZipFile(io.BytesIO(file.read(limits.NOTEBOOK_BYTES)))

@@ -1,8 +1,10 @@
 """The output folder: its format, its seed, and a record for each student."""
 
+import errno
 import hashlib
 import json
 import secrets
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,9 +14,11 @@ from pathlib import Path
 from course_tools.errors import CourseError
 from course_tools.material import write_whole
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS = "grading.json"
 WRITTEN_HERE = ["gradebook.db", "report.html", "log.txt", "autograded", "feedback", "records"]
+UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS}
+LEAST_ROOM = 2 * 1024**2  # Bytes. With less, nbgrader's own programs would fail, and at length.
 
 
 @dataclass
@@ -28,7 +32,12 @@ class Record:
     notices: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=list)  # The notices that the student may read.
     rivals: list[str] = field(default_factory=list)
-    platform: str = ""  # The layout that named the student, such as "Canvas" or "Moodle groups".
+    undecided: bool = False  # The instructor has yet to choose between the rivals.
+    platform: str = ""  # The layout that named the student, such as "Canvas".
+    replaced: list[str] = field(default_factory=list)  # Digests of uploads graded before the last.
+    assigned: list[str] = field(default_factory=list)  # Receipts of files given with --student.
+    changes: list[str] = field(default_factory=list)  # What the last grading altered.
+    old: bool = False  # From format 1, whose digests cover a notebook's text alone.
     # The rest is about the upload that was graded last.
     path: str = ""  # Inside its download.
     doubts: list[str] = field(default_factory=list)  # For the instructor alone.
@@ -36,6 +45,8 @@ class Record:
     blank: list[str] = field(default_factory=list)  # Questions with no attempt.
     pictures: dict[str, list[str]] = field(default_factory=dict)  # In written answers.
     upload: str = ""  # Its digest.
+    text: str = ""  # The digest of its text alone.
+    when: int = 0  # Its place in time, where the platform gives one.
     graded_with: str = ""  # The digest of the set and the seed. Empty until grading is complete.
     failure: str = ""
     repairs: list[str] = field(default_factory=list)
@@ -44,6 +55,11 @@ class Record:
     mistakes: dict[str, str] = field(default_factory=dict)
     crashed: list[str] = field(default_factory=list)
     changed_since_marked: list[str] = field(default_factory=list)
+    outdated_comments: dict[str, str] = field(default_factory=dict)  # As the answer changed.
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.id else self.name
 
 
 @dataclass(frozen=True)
@@ -58,14 +74,25 @@ class Folder:
     def student_keys(self) -> list[str]:
         return sorted(path.stem for path in self.path.glob("records/[!.]*.json"))
 
-    def record(self, key: str) -> Record | None:
-        path = self.path / "records" / f"{key}.json"
+    def record(self, key: str, place: str = "records") -> Record | None:
+        path = self.path / place / f"{key}.json"
         try:
-            return Record(**json.loads(path.read_bytes()))
+            return Record(**{"old": True} | json.loads(path.read_bytes()))
         except FileNotFoundError:
             return None
         except (ValueError, TypeError):
             raise CourseError(f"{path} is damaged. Delete it, and run again.") from None
+
+    def records(self) -> dict[str, Record]:
+        return {key: record for key in self.student_keys() if (record := self.record(key))}
+
+    def remove(self, key: str) -> None:
+        """The gradebook is left as it is, so manual marks return with the student."""
+        (self.path / "feedback" / f"{key}.html").unlink(missing_ok=True)
+        if (notebooks := self.path / "autograded" / key).exists():
+            shutil.rmtree(notebooks)
+        (removed := self.path / "records" / "removed").mkdir(exist_ok=True)
+        (self.path / "records" / f"{key}.json").replace(removed / f"{key}.json")
 
     def save(self, key: str, record: Record) -> None:
         write_whole(self.path / "records" / f"{key}.json", json.dumps(asdict(record), indent=1))
@@ -81,17 +108,55 @@ def open_folder(path: Path, lesson: str) -> Iterator[Folder]:
             f"{path} holds {taken[0]} but no {SETTINGS}, so it is not a folder of this command's, "
             "or it has lost its seed. Name another folder for --out."
         )
-    path.mkdir(parents=True, exist_ok=True)
+    with _writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(path).free < LEAST_ROOM:
+            raise OSError(errno.ENOSPC, "The disk is full")
+        with _locked(path):
+            fresh = {"format": FORMAT, "lesson": lesson, "seed": secrets.token_hex(16)}
+            if settings.exists():
+                fresh["seed"] = _read_seed(settings, lesson)
+            # An older version would call the new records damaged, so the format is raised first.
+            write_whole(settings, json.dumps(fresh, indent=1))
+            yield Folder(path, str(fresh["seed"]))
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Files and the gradebook are written whole or not at all, so a failure loses nothing."""
+    try:
+        yield
+    except CourseError:
+        raise
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause and not _is_about_storage(cause, path):
+            cause = cause.__context__  # SQLAlchemy wraps it.
+        if not cause:
+            raise
+        raise CourseError(
+            f"Cannot write to {path} ({getattr(cause, 'strerror', cause)}). It may be full or "
+            "read-only. No mark is lost: mend that, and run again."
+        ) from None
+
+
+def _is_about_storage(error: BaseException, path: Path) -> bool:
+    if isinstance(error, PermissionError):
+        return Path(error.filename or "").is_relative_to(path)
+    return isinstance(error, sqlite3.OperationalError) or getattr(error, "errno", 0) in UNWRITABLE
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
     # SQLite's lock works on every system, and is let go when its process is killed.
     with closing(sqlite3.connect(path / ".lock", timeout=0)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
             raise CourseError(f"Another `course grade` is at work in {path}.") from None
-        if not settings.exists():
-            fresh = {"format": FORMAT, "lesson": lesson, "seed": secrets.token_hex(16)}
-            write_whole(settings, json.dumps(fresh, indent=1))
-        yield Folder(path, _read_seed(settings, lesson))
+        yield
 
 
 def _read_seed(settings: Path, lesson: str) -> str:

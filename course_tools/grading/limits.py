@@ -7,6 +7,10 @@ DOWNLOAD_FILES = 20_000
 NOTEBOOK_BYTES = 50 * MB
 NOTEBOOK_CELLS = 2_000
 TYPED_CHARACTERS = 1_000_000
+ZIP_FILES = 2_000  # In a student's own zip, which may be as large as a notebook.
+ZIP_BYTES = 200 * MB  # Unpacked.
+HELPER_BYTES = 10 * MB
+HELPER_FILES = 100
 
 # For each cell, and for each answer on the visible cases and on the hidden ones.
 CPU_SECONDS = 20

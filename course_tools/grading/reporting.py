@@ -6,26 +6,42 @@ import typer
 
 from course_tools.grading.download import File
 from course_tools.grading.exercise_set import ExerciseSet
-from course_tools.grading.folder import Folder
+from course_tools.grading.folder import Folder, Record
 from course_tools.grading.gradebook import read_comments, read_marks
-from course_tools.grading.pages import class_report, feedback_page
+from course_tools.grading.pages import class_report, feedback_page, outdated_comments
 from course_tools.grading.results import Result, result_of
 from course_tools.grading.spreadsheet import write_grades
 from course_tools.material import write_whole
 
 
-def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File]) -> None:
+def read_class(
+    folder: Folder, exercises: ExerciseSet
+) -> list[tuple[Result, Record, dict[str, str]]]:
+    """Each student's result, record and comments, as the gradebook has them now."""
     marks, comments = read_marks(folder), read_comments(folder)
-    results = []
+    students = []
     for key in folder.student_keys():
         if record := folder.record(key):
-            results.append(result := result_of(key, record, marks[key], exercises))
             own = {q.answer_id: comments.get((key, q.answer_id), "") for q in exercises.questions}
-            page = feedback_page(result, record, own, exercises)
-            write_whole(folder.path / "feedback" / f"{key}.html", page)
+            result = result_of(key, record, marks[key], exercises)
+            result.notices.extend(
+                f"Your comment on {question} is about an earlier answer. Edit or delete it."
+                for question in outdated_comments(record, own, exercises)
+            )
+            students.append((result, record, own))
+    return students
+
+
+def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File]) -> None:
+    results = []
+    for result, record, own in read_class(folder, exercises):
+        results.append(result)
+        page = feedback_page(result, record, own, exercises)
+        write_whole(folder.path / "feedback" / f"{result.key}.html", page)
     results.sort(key=lambda result: (result.name.casefold(), result.key))
 
     notices = [f"{_who(result)}: {notice}" for result in results for notice in result.notices]
+    notices += _doubled(results)
     notices += [f"{file.path} is not a notebook, and was left out." for file in strays]
     repairs = [f"{_who(result)}: {repair}" for result in results for repair in result.repairs]
     write_whole(folder.path / "report.html", class_report(results, exercises, notices))
@@ -41,9 +57,19 @@ def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File])
     _say(f"In {folder.path}: grades.csv, report.html, feedback, and log.txt with the repairs.")
     if statuses["needs_marking"]:
         _say(
-            f"To mark written answers, run `jupyter lab` in {folder.path} and choose Nbgrader > "
-            "Formgrader > Manual Grading. Then run this command again."
+            f"To mark written answers, run `course mark {folder.path}`, started in the same way "
+            "as this command. Then run this command again."
         )
+
+
+def _doubled(results: list[Result]) -> list[str]:
+    ids = Counter(result.id for result in results if result.id)
+    advice = "It may be a second row for one student: see --student, and `course remove`."
+    return [
+        f"{_who(result)}: This row {'shares its id' if result.id else 'has no id'}. {advice}"
+        for result in results
+        if ids and ids[result.id] != 1
+    ]
 
 
 def _who(result: Result) -> str:

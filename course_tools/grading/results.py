@@ -66,7 +66,7 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
         if (entry := marks[task.id]).automatic is not None
         and entry.manual not in (None, entry.automatic)
     }
-    notes = record.mistakes, notices + record.doubts, record.repairs
+    notes = record.mistakes, notices + record.changes + record.doubts, record.repairs
     return Result(
         *who, status, total, points, *notes, overruled, record.stopped, record.blank, record.told
     )

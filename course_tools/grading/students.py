@@ -1,83 +1,165 @@
-"""Tell from its path whose file it is."""
+"""Gather a download's files by student, and find each student's row from earlier runs."""
 
 import hashlib
-import re
 import unicodedata
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from pathlib import PurePosixPath
-from statistics import median_low
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from course_lib.checks.catalogue import MATERIAL
+from course_tools.errors import CourseError
 from course_tools.grading.download import File
-from course_tools.grading.uploads import ENDING, is_notebook
+from course_tools.grading.folder import Record
+from course_tools.grading.plain_names import sort_by_name
+from course_tools.grading.platforms import Sent, named_attempt, sort_by_platform
+from course_tools.grading.uploads import Unreadable, is_notebook, read_upload
 
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_")
-CANVAS = re.compile(r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>\d+)_\d+_.")
-COPY = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$")
-COURSE_FOLDERS = {"my-course", "exercises", "notebooks"}
+LISTS = {"index.html", "submission_metadata.yml"}  # Platforms add these to a download.
 
 
 @dataclass(frozen=True)
 class Student:
     name: str
-    id: str = ""
+    id: str
+    platform: str
+    files: tuple[Sent, ...]
+    assigned: bool = False  # The instructor said whose these files are.
 
     @property
-    def key(self) -> str:
+    def new_key(self) -> str:
         """Names the student in the gradebook, and is a safe file name on every system."""
         letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in self.name[:40])
         digest = hashlib.sha256(f"{self.name}\n{self.id}".encode()).hexdigest()[:8]
         return "-".join([*"".join(letters).split(), digest])
 
+    @cached_property
+    def works(self) -> dict[str, Sent]:
+        """The notebooks, by the digests of their text."""
+        works = {}
+        for sent in self.files:
+            with suppress(Unreadable):
+                if is_notebook(sent.file):
+                    works[read_upload(sent.file).text_digest] = sent
+        return works
 
-def sort_by_student(files: list[File]) -> tuple[dict[Student, list[File]], list[File]]:
-    """Return each student's files, and the files that are nobody's."""
-    students = defaultdict(list)
-    plain, strays = [], []
-    for file in files:
-        if named := _named_by_lms(file.path):
-            students[Student(named["name"], named["id"])].append(file)
-        elif is_notebook(file):
-            plain.append(file)
-        else:
-            strays.append(file)
-    for file, name in zip(plain, _plain_names([file.path for file in plain]), strict=True):
-        students[Student(name)].append(file)
-    return students, strays
-
-
-def lateness(files: list[File]) -> str:
-    """Only Canvas says whether an upload was late."""
-    matches = [_named_by_lms(file.path) for file in files]
-    late = [bool(match["late"]) for match in matches if match and match.re is CANVAS]
-    return "" if not late else "yes" if any(late) else "no"
+    @property
+    def receipts(self) -> list[str]:
+        """By these, files that were assigned are known when they are given again."""
+        return [f"{digest} {sent.file.path.name}" for digest, sent in self.works.items()]
 
 
-def _named_by_lms(path: PurePosixPath) -> re.Match[str] | None:
-    return next(filter(None, map(MOODLE.match, path.parts)), None) or CANVAS.match(path.name)
+def sort_by_student(files: list[File], known: list[Record]) -> tuple[list[Student], list[File]]:
+    """Return the students, and the files that are nobody's."""
+    notebooks = set(filter(is_notebook, files))
+    sent = sort_by_platform(files, notebooks, known)
+    taken = {item.file for item in sent}
+    rest = [file for file in files if file not in taken and file.path.name not in LISTS]
+    sent += sort_by_name(rest, notebooks, known)
+    groups = defaultdict(list)
+    for item in sorted(sent, key=lambda item: (item.when, item.file.path)):
+        groups[item.platform, item.id or item.name].append(item)
+    students = [Student(g[-1].name, g[-1].id, g[-1].platform, tuple(g)) for g in groups.values()]
+    taken = {item.file for item in sent}
+    return students, [file for file in rest if file not in taken]
 
 
-def _plain_names(paths: list[PurePosixPath]) -> list[str]:
-    """Use the file's name, or its folder's where each student has a folder."""
-    course_names = {path.stem for path in MATERIAL.glob("exercises/*.ipynb")}
-    folders = [
-        tuple(part for part in path.parts[:-1] if part not in COURSE_FOLDERS | course_names)
-        for path in paths
-    ]
-    counts = Counter(folders)
-    outermost = min(counts, key=len, default=())
-    wrapper = outermost if all(f[: len(outermost)] == outermost for f in counts) else ()
-    sizes = [count for folder, count in counts.items() if folder != wrapper]
-    folder_each = bool(sizes) and median_low(sizes) == 1
+def layouts_of(students: list[Student]) -> str:
+    def layout(student: Student) -> str:
+        sent = student.files[0]
+        by_file = sent.file.path.name == sent.own and sent.own.startswith(student.name)
+        return student.platform or ("a file each" if by_file else "a folder each")
 
-    names = []
-    for path, folder in zip(paths, folders, strict=True):
-        stem = ENDING.sub("", path.name) if ENDING.search(path.name) else path.stem
-        original = COPY.sub("", stem)
-        nameless = original in course_names or bool(re.fullmatch(r"(Untitled\d*)?", original))
-        if folder and (nameless or (folder_each and folder != wrapper)):
-            names.append(folder[-1])
-        else:
-            names.append((stem or path.name) if nameless else original)
-    return names
+    counts = Counter(map(layout, students))
+    return ", ".join(f"{name} ({count} student(s))" for name, count in counts.most_common())
+
+
+def find_rows(students: list[Student], records: dict[str, Record]) -> dict[str, Student]:
+    """Give each student a key. One from an earlier run is kept, since the marks hang on it."""
+    assigned = {receipt for record in records.values() for receipt in record.assigned}
+    rows: dict[str, Student] = {}
+    free = dict(records)
+    for test in (_same_name_and_id, _same_id, _same_work, _same_attempts):
+        waiting = []
+        for student in students:
+            if key := next((key for key, record in free.items() if test(student, record)), ""):
+                rows[key] = student
+                del free[key]
+            else:
+                waiting.append(student)
+        students = waiting
+    for student in students:
+        if student.id or not assigned.intersection(student.receipts):
+            key = student.new_key
+            while key in rows or key in records:  # Its first holder has since been renamed.
+                key += "x"
+            rows[key] = student
+    return rows
+
+
+def _same_name_and_id(student: Student, record: Record) -> bool:
+    # nbgrader's ids are the names of folders, which can also be given without `submitted`.
+    unnumbered = {student.id, record.id} <= {"", student.name}
+    return student.name == record.name and (unnumbered or _same_id(student, record))
+
+
+def _same_id(student: Student, record: Record) -> bool:
+    # Format 1 kept no platform. It knew two, and only Canvas says who is late.
+    platform = record.platform or ("Canvas" if record.late else "Moodle")
+    return bool(student.id) and (student.id, student.platform) == (record.id, platform)
+
+
+def _same_work(student: Student, record: Record) -> bool:
+    """The same file can be named anew: with more of its class, or once it is not anonymous."""
+    unmasked = {student.platform, record.platform} == {"Canvas", "Canvas anonymous"}
+
+    def is_alike(sent: Sent) -> bool:
+        if record.old:
+            return record.name in sent.given_path
+        if record.platform:
+            return unmasked and sent.when == record.when
+        short, long = sorted([f"/{sent.given_path}", f"/{record.path}"], key=len)
+        return long.endswith(short)
+
+    return any(map(is_alike, student.files)) and any(
+        digest in (record.text, record.upload, *record.rivals) for digest in student.works
+    )
+
+
+def _same_attempts(student: Student, record: Record) -> bool:
+    return record.old and named_attempt(record.name, student.files[0])
+
+
+def find_row(wanted: str, records: dict[str, Record]) -> str:
+    """Return the key of the one row that the instructor means, or "" if there is none."""
+    wanted = unicodedata.normalize("NFC", wanted)
+    keys = [key for key, record in records.items() if wanted in (key, record.label)]
+    keys = keys or [key for key, record in records.items() if wanted in (record.name, record.id)]
+    if len(keys) > 1:
+        options = ", ".join(f"{key} for {records[key].label!r}" for key in keys)
+        raise CourseError(f"{wanted!r} fits {len(keys)} rows. Name one by its key: {options}.")
+    return keys[0] if keys else ""
+
+
+def assign(files: list[File], wanted: str, records: dict[str, Record]) -> dict[str, Student]:
+    """Give every file to one student, who may be new if named as "NAME (ID)"."""
+    found, _ = sort_by_student(files, list(records.values()))
+    if len(found) > 1:
+        raise CourseError(f"--student takes one student's files, and these are {len(found)}'s.")
+    named = {sent.file: sent for student in found for sent in student.files}
+    sent = tuple(named.get(file) or Sent(file, "", own=file.path.name) for file in files)
+    sent = tuple(replace(item, doubt="") for item in sent)
+    if key := find_row(wanted, records):
+        record = records[key]
+        return {key: Student(record.name, record.id, record.platform, sent, assigned=True)}
+    name, _, number = wanted.rpartition(" (")
+    if not (name and number[:-1] and number.endswith(")")):
+        raise CourseError(
+            f"No row has the name or id {wanted!r}. To add a student, give both, as in "
+            '--student "Ada Okafor (11)".'
+        )
+    if key := next((key for key, record in records.items() if record.id == number[:-1]), ""):
+        return assign(files, key, records)
+    platforms = [record.platform for record in records.values() if record.platform]
+    platform = max(platforms, key=platforms.count, default="")
+    student = Student(name, number[:-1], platform, sent, assigned=True)
+    return {student.new_key: student}

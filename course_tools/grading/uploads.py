@@ -4,17 +4,13 @@ import base64
 import hashlib
 import json
 import re
-import zipfile
-import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
 from course_tools.grading import limits
-from course_tools.grading.download import File
+from course_tools.grading.download import READ_ERRORS, File
 
 ENDING = re.compile(r"(\.ipynb)+(\.json|\.txt)?$", re.IGNORECASE)
-# zipfile raises RuntimeError for a password, and for a compression that it lacks.
-READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 DATA_URL = re.compile(r"data:image/[\w.+-]+;base64,([A-Za-z0-9+/=]+)")
 SIGNATURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
 
@@ -58,8 +54,7 @@ def is_notebook(file: File) -> bool:
     if ENDING.search(file.path.name):
         return True
     try:
-        with file.open() as stream:
-            opening = stream.read(4096)
+        opening = file.read(4096)
     except READ_ERRORS:
         return False
     return bool(re.match(rb'\W*\{.*"(cells|nbformat)"', opening, re.DOTALL))
@@ -71,8 +66,7 @@ def read_upload(file: File) -> Upload:
             f"{file.path} is larger than the limit of {limits.NOTEBOOK_BYTES // limits.MB} MB."
         )
     try:
-        with file.open() as stream:
-            data = stream.read(limits.NOTEBOOK_BYTES)
+        data = file.read(limits.NOTEBOOK_BYTES)
         encoding = json.detect_encoding(data)
         notebook = json.loads(data.decode(encoding, "replace"), strict=False)
     except (ValueError, *READ_ERRORS) as error:

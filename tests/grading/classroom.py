@@ -8,6 +8,9 @@ import zipfile
 from contextlib import contextmanager
 
 from course_files import ROOT
+from typer.testing import CliRunner
+
+from course_tools import app
 
 NAME = "05_weighted_loss"
 WEIGHTS, LOSS, RISK, ALARMS = TASKS = [
@@ -104,6 +107,13 @@ def grade(submissions, out, **options):
     run = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
     assert run.returncode == 0, run.stderr
     return run
+
+
+def course(*arguments, exit_code=0):
+    """Run the command in this process, which saves importing nbgrader. Return what it said."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result.output
 
 
 def rows_in(out):

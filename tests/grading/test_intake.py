@@ -1,45 +1,106 @@
 """Whose file is whose, and what is refused. None of this starts a kernel."""
 
+import base64
+import io
 import json
 import sys
 import unicodedata
 
 import pytest
-from grading.classroom import NAME, Work, cell, write_folder, write_zip
+from course_files import ROOT
+from grading.classroom import NAME, WRITTEN, Work, cell, write_folder, write_zip
 from typer.testing import CliRunner
 
 from course_tools import app
-from course_tools.grading import limits
-from course_tools.grading.choosing import choose
+from course_tools.grading import limits, sandbox
+from course_tools.grading.choosing import admit
 from course_tools.grading.download import open_download
 from course_tools.grading.exercise_set import load_set
-from course_tools.grading.folder import FORMAT, open_folder
-from course_tools.grading.students import lateness, sort_by_student
+from course_tools.grading.folder import FORMAT, Record, open_folder
+from course_tools.grading.students import layouts_of, sort_by_student
 
+SET = load_set("05")
+ATTEMPT = "attempt_2026-10-01-14-05-09"
+LISTING = b"""submission_71:
+  :submitters:
+  - :name: Ada Okafor
+    :sid: '0011'
+submission_72:
+  :submitters:
+  - {":name": Ben, ":email": ben@example.org}
+"""
+# A notebook has its student's name, id and lateness. Any other file has its content.
 DOWNLOADS = {
-    "canvas": {
+    "Canvas": {
         "okaforada_11_501_05_weighted_loss.ipynb": ("okaforada", "11", "no"),
         "núñezjosé_LATE_12_502_my work (1).ipynb": ("núñezjosé", "12", "yes"),
         "okaforada_13_503_Untitled.ipynb": ("okaforada", "13", "no"),
+        "team_1_14_504_2026_hw.ipynb": ("team_1", "14", "no"),
+        "ben_15_505_5_final.ipynb": ("ben", "15", "no"),
     },
-    "moodle folders": {
+    "Canvas, two sections": {
+        "a/ada_11_501_a.ipynb": ("ada", "11", "no"),
+        "a/ben_12_502_a.ipynb": ("ben", "12", "no"),
+        "b/cai_13_503_a.ipynb": ("cai", "13", "no"),
+    },
+    "Canvas anonymous": {
+        "anon_aB3x9_501_a.ipynb": ("anon", "aB3x9", "no"),
+        "LATE_anon_40771_502_a.ipynb": ("anon", "40771", "yes"),
+    },
+    "Moodle, folders": {
         "Ada Okafor_11_assignsubmission_file_/a.ipynb": ("Ada Okafor", "11", ""),
         "ليلى حداد_12_assignsubmission_file/hw_1_2_final.ipynb": ("ليلى حداد", "12", ""),
     },
-    "moodle prefixes": {
+    "Moodle, prefixes": {
         "Ada Okafor_11_assignsubmission_file_a.ipynb": ("Ada Okafor", "11", ""),
         "王小明_12_assignsubmission_file_作业.ipynb": ("王小明", "12", ""),
     },
-    "plain files": {
+    "Blackboard": {
+        f"hw_5_2026_alee_{ATTEMPT}_a.ipynb": ("Ann Lee", "alee", ""),
+        f"hw_5_2026_alee_{ATTEMPT}.txt": b"Name: Ann Lee (alee)\r\nAssignment: hw 5",
+        f"hw_5_2026_b_lee_{ATTEMPT}_hw_1_2_a.ipynb": ("b_lee", "b_lee", ""),
+    },
+    "Brightspace": {
+        "41234-5678 - Ann Lee - Oct 10, 2026 1022 AM/a.ipynb": ("Ann Lee", "41234", ""),
+        "41235-5678 - Ann Lee - 9 oct. 2026 922/a.ipynb": ("Ann Lee", "41235", ""),
+        "index.html": b"<html>",
+    },
+    "Gradescope": {
+        "export/submission_71/a.ipynb": ("Ada Okafor", "0011", ""),
+        "export/submission_72/a.ipynb": ("Ben", "ben@example.org", ""),
+        "export/submission_metadata.yml": LISTING,
+    },
+    "nbgrader": {
+        "submitted/ada/ps5/a.ipynb": ("ada", "ada", ""),
+        "submitted/ada/ps5/timestamp.txt": b"2026-10-01",
+        "submitted/ben/ps5/a.ipynb": ("ben", "ben", ""),
+    },
+    "a file each": {
         "week 5/Ada Okafor.ipynb": ("Ada Okafor", "", ""),
         "week 5/Иван (1).IPYNB": ("Иван", "", ""),
         unicodedata.normalize("NFD", "week 5/José.ipynb"): ("José", "", ""),
         "week 5/no ending": ("no ending", "", ""),
     },
+    "a file each, with dates": {
+        "ada_2026_10_hw.ipynb": ("ada_2026_10_hw", "", ""),
+        "ben_2026_10_hw.ipynb": ("ben_2026_10_hw", "", ""),
+    },
+    "a file each, two groups": {
+        f"{group}/{name}.ipynb": (name, "", "")
+        for group, name in [("am", "Ada"), ("am", "Ben"), ("pm", "Cai"), ("pm", "Dee")]
+    },
     "a folder each": {
         f"ada/my-course/exercises/{NAME}.ipynb": ("ada", "", ""),
         "ben/final.ipynb": ("ben", "", ""),
         f"cai/{NAME}/{NAME}.ipynb": ("cai", "", ""),
+    },
+    **{
+        f"a folder each, {end}": {f"all/{name}/{end}": (name, "", "") for name in ("ada", "cai")}
+        for end in ("hw_05_2026_final.ipynb", "hw_5_2026_a.ipynb", "week5/x.ipynb", "ml/x.ipynb")
+    },
+    "a folder each, two groups": {
+        f"{group}/{name}/x.ipynb": (name, "", "")
+        for group, name in [("am", "ada"), ("am", "ben"), ("pm", "cai"), ("pm", "dee")]
     },
 }
 CLUTTER = {"__MACOSX/._a.ipynb": b"\0", ".ipynb_checkpoints/a.ipynb": b"{}", ".DS_Store": b"\0"}
@@ -48,15 +109,85 @@ CLUTTER = {"__MACOSX/._a.ipynb": b"\0", ".ipynb_checkpoints/a.ipynb": b"{}", ".D
 @pytest.mark.parametrize("write", [write_zip, write_folder])
 @pytest.mark.parametrize("layout", DOWNLOADS)
 def test_each_layout_names_its_students(tmp_path, layout, write):
-    source = write(tmp_path / "download", dict.fromkeys(DOWNLOADS[layout], Work()) | CLUTTER)
-    exercises = load_set("05")
-    with open_download(source, tmp_path / "out") as files:
-        students, strays = sort_by_student(files)
-        assert all(choose(own, exercises, [], "").upload for own in students.values())
-    found = [(student.name, student.id, lateness(own)) for student, own in students.items()]
-    assert sorted(found) == sorted(DOWNLOADS[layout].values())
-    assert len({student.key for student in students}) == len(found)
-    assert strays == []
+    given = DOWNLOADS[layout]
+    contents = {path: Work() if isinstance(who, tuple) else who for path, who in given.items()}
+    with open_download(write(tmp_path / "download", contents | CLUTTER), tmp_path / "out") as files:
+        students, strays = sort_by_student(files, [])
+        records = [Record(student.name, student.id) for student in students]
+        assert all(admit(*pair, SET) for pair in zip(students, records, strict=True))
+    found = sorted((record.name, record.id, record.late) for record in records)
+    assert found == sorted(who for who in given.values() if isinstance(who, tuple))
+    assert layouts_of(students) == f"{layout.partition(',')[0]} ({len(found)} student(s))"
+    assert len({student.new_key for student in students}) == len(found)
+    assert strays == [notice for record in records for notice in record.notices] == []
+
+
+def intake(tmp_path, contents):
+    """Return each student's upload, or None, and record."""
+    found = {}
+    with open_download(write_zip(tmp_path / "download.zip", contents), tmp_path / "out") as files:
+        for student in sort_by_student(files, [])[0]:
+            record = Record(student.name, student.id)
+            chosen = admit(student, record, SET)
+            found[student.name] = chosen and chosen[1], record
+    return found
+
+
+def zipped(contents):
+    return write_zip(io.BytesIO(), contents).getvalue()
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        ({"ada_11_text.html": b"<p>", "ben_12_9_a.ipynb": Work()}, "a text or a link"),
+        ({"ada_LATE_11_link.html": b"<p>"}, "a text or a link"),
+        ({"ada_11_assignsubmission_onlinetext/onlinetext.html": b"<p>"}, "a text or a link"),
+        ({f"Set 5_ada_{ATTEMPT}.txt": b"See my link"}, "has no file"),
+        ({"ada/a.pdf": b"%PDF", "ben/a.ipynb": Work(), "cai/a.ipynb": Work()}, "not a notebook"),
+        ({"ada_11_9_a.zip": b"PK"}, "a zip that is damaged"),
+        ({"ada_11_9_a.zip": zipped({"../a.ipynb": Work()})}, "a zip that is damaged"),
+    ],
+)
+def test_a_student_without_a_notebook_has_a_row(tmp_path, contents, cause):
+    upload, record = intake(tmp_path, contents)["ada"]
+    assert (upload, record.readable) == (None, False)
+    assert cause in record.told[0]
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["{name}_{n}_{n}0_", "{name}_{n}_assignsubmission_file/", "{name}/", f"5_{{name}}_{ATTEMPT}_"],
+)
+def test_helpers_and_zips_belong_to_their_own_student(tmp_path, start):
+    ada, ben, cai = (start.format(name=s, n=n) for n, s in enumerate(["ada", "ben", "cai"], 1))
+    inner = {"x/a.ipynb": Work(), "x/tools.py": b"B = 2", "x/data/a.csv": b"1", "above.py": b""}
+    contents = {f"{ada}a.ipynb": Work(), f"{ada}tools.py": b"A = 1", f"{ben}x.zip": zipped(inner)}
+    found = intake(tmp_path, contents | {f"{cai}a.ipynb": Work()})
+    assert {name: upload.helpers for name, (upload, _) in found.items()} == {
+        "ada": {"tools.py": b"A = 1"},
+        "ben": {"tools.py": b"B = 2", "data/a.csv": b"1"},
+        "cai": {},
+    }
+    assert found["ada"][0].digest != found["cai"][0].digest == found["ada"][0].text_digest
+    assert (found["ben"][1].path, found["ada"][1].notices) == (f"{ben}x.zip", [])
+
+
+def test_a_helper_past_the_limit_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "HELPER_BYTES", 3)
+    upload, record = intake(tmp_path, {"ada/a.ipynb": Work(), "ada/a.csv": b"1,2,3"})["ada/a"]
+    assert upload.helpers == {}
+    assert "past the limit" in record.notices[0]
+
+
+def test_only_real_pictures_are_kept(tmp_path):
+    gif, page = (base64.b64encode(data).decode() for data in (b"GIF89a", b"<script>"))
+    pasted = cell(f"![](data:image/png;base64,{page})", "markdown")
+    pasted["attachments"] = {"a": {"image/png": gif}, "b": {"image/png": "="}, "c": None}
+    upload, _ = intake(tmp_path, {"ada.ipynb": Work().insert(WRITTEN, pasted)})["ada"]
+    assert [p for c in upload.cells for p in c.pictures] == [f"data:image/gif;base64,{gif}"]
+    assert sum(c.said_right for c in upload.cells) == 4
+    assert upload.digest != upload.text_digest
 
 
 def refusal(source, out, lesson="05"):
@@ -101,11 +232,15 @@ def test_too_large_a_download_is_refused(tmp_path, monkeypatch, write):
     ],
 )
 def test_a_notebook_past_a_limit_or_damaged_is_reported(tmp_path, content, cause):
-    source = write_zip(tmp_path / "download.zip", {"ada.ipynb": content()})
-    with open_download(source, tmp_path / "out") as files:
-        choice = choose(files, load_set("05"), [], "")
-    assert choice.upload is None
-    assert cause in choice.notices[0]
+    upload, record = intake(tmp_path, {"ada.ipynb": content()})["ada"]
+    assert upload is None
+    assert cause in record.notices[0]
+
+
+@pytest.mark.parametrize("listing", [b"{", b"", b"submission_71:\n  :submitters: [1]"])
+def test_a_damaged_list_of_names_is_refused(tmp_path, listing):
+    files = {"submission_71/a.ipynb": Work(), "submission_metadata.yml": listing}
+    assert "alone names" in refusal(write_zip(tmp_path / "download.zip", files), tmp_path / "out")
 
 
 def test_a_missing_damaged_or_empty_download_is_refused(tmp_path):
@@ -122,7 +257,8 @@ def test_without_the_extra_the_command_says_what_to_install(tmp_path, monkeypatc
     assert 'pip install -e ".[instructor]"' in refusal(tmp_path, tmp_path / "out")
 
 
-def test_the_folder_keeps_its_format_lesson_and_seed(tmp_path):
+def test_the_folder_keeps_its_format_lesson_and_seed(tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "choose_sandbox", lambda *_: sandbox.Sandbox())
     source, out = write_zip(tmp_path / "download.zip", {"ada.ipynb": Work()}), tmp_path / "out"
     with open_folder(out, "05") as first, open_folder(tmp_path / "other", "05") as other:
         assert first.seed != other.seed
@@ -130,7 +266,8 @@ def test_the_folder_keeps_its_format_lesson_and_seed(tmp_path):
     settings = out / "grading.json"
     stored = json.loads(settings.read_bytes())
     assert stored == {"format": FORMAT, "lesson": "05", "seed": first.seed}
-    assert "holds the grades of lesson 05" in refusal(source, out, lesson="07")
+    seventh = ROOT / "exercises" / "07_thresholds_and_curves.ipynb"
+    assert "holds the grades of lesson 05" in refusal(seventh, out, lesson="07")
 
     settings.write_text(json.dumps(stored | {"format": FORMAT + 1}), encoding="utf-8")
     assert "from a newer version" in refusal(source, out)

@@ -1,5 +1,6 @@
 """One output folder through a term: marking, late uploads, a kill half-way and a regrade."""
 
+import json
 import subprocess
 import time
 from contextlib import suppress
@@ -14,8 +15,8 @@ from grading.classroom import (
     RISK,
     WRITTEN,
     Work,
+    course,
     feedback_of,
-    grade,
     key_of,
     mark_by_hand,
     rows_in,
@@ -28,26 +29,29 @@ pytestmark = pytest.mark.slow
 ADA, BEN = "ada_1_9_a.ipynb", "ben_2_9_a.ipynb"
 
 
-def kill_when_reached(signal, download, out):
+def kill_after(name, download, out):
+    """Kill the command once this student's new upload is graded, while the others wait."""
+    record = out / "records" / f"{key_of(out, name)}.json"
     command = [*COMMAND, "05", download, "--out", out, "--jobs", "1"]
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            while not signal.exists():
+            while not json.loads(record.read_bytes())["replaced"]:
                 assert process.poll() is None
-                time.sleep(0.05)
+                time.sleep(0.02)
         finally:
             with suppress(psutil.NoSuchProcess):
                 for victim in [process, *process.children(recursive=True)]:
-                    victim.kill()
+                    with suppress(psutil.NoSuchProcess):
+                        victim.kill()
 
 
 @pytest.fixture(scope="module")
 def term(tmp_path_factory):
     folder = tmp_path_factory.mktemp("term")
-    download, out, signal = folder / "download", folder / "grades", folder / "reached"
+    download, out = folder / "download", folder / "grades"
 
     def run(source):
-        said = grade(source, out).stdout
+        said = course("grade", "05", source, "--out", out)
         return SimpleNamespace(said=said, rows=rows_in(out), page=feedback_of(out, "ada"))
 
     partly = Work().answer(RISK, HALF_RIGHT)
@@ -59,19 +63,12 @@ def term(tmp_path_factory):
     mark_by_hand(out, "ben", RISK, 0.5)
     marked = run(write_zip(folder / "same.zip", {ADA: partly, BEN: Work()} | rivals))
 
-    # The first time that it is called, this answer says so and waits to be killed.
-    waits = (
-        "import os, time\ndef weight_for_risk(risk):\n"
-        f"    if not os.path.exists({str(signal)!r}):\n"
-        f"        open({str(signal)!r}, 'w').close(); time.sleep(60)\n"
-        "    return (1 - risk) / risk"
-    )
     late = {
         BEN: Work().answer(WRITTEN, f"{ESSAY} Or perhaps not."),
-        "cai_LATE_3_9_a.ipynb": Work().answer(RISK, waits),
+        "cai_LATE_3_9_a.ipynb": Work(),
         "dee_4_9_a.ipynb": Work(),
     }
-    kill_when_reached(signal, write_zip(folder / "late.zip", late), out)
+    kill_after("ben", write_zip(folder / "late.zip", late), out)
     resumed = run(folder / "late.zip")
 
     (out / "records" / f"{key_of(out, 'ada')}.json").unlink()
@@ -91,6 +88,7 @@ def test_manual_marks_reach_the_table_and_the_feedback(term):
 def test_only_what_changed_is_run(term):
     assert "Ran 2 notebook(s)" in term.first.said
     assert "Ran 0 notebook(s)" in term.marked.said
+    assert "Ran 2 notebook(s)" in term.resumed.said
     assert "Ran 1 notebook(s)" in term.regraded.said
 
 
