@@ -126,8 +126,9 @@ def test_canvas_gets_one_column_and_only_the_finished(course):
 
 
 def test_moodle_keeps_its_dates_and_comments_and_gets_the_latest_marks(course):
-    mark_by_hand(course.on("Moodle").out, "Ann Lee", WRITTEN, 0.25, "Say why.")
-    course.export(MOODLE)
+    course.on("Moodle", ann={"outdated_comments": {WRITTEN: "Say why."}})
+    mark_by_hand(course.out, "Ann Lee", WRITTEN, 0.25, "Say why.")
+    assert "Ann Lee (11): Your comment" in course.export(MOODLE)
     assert course.marks == [
         ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"],
         ["Participant 11", "Ann Lee", f"{float(MARK) - 0.25:g}", f"{MOST}.00", "-"],
