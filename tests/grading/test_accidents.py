@@ -225,9 +225,8 @@ def test_stored_outputs_an_own_check_and_fitted_answers_earn_nothing(graded):
 
 
 def test_feedback_holds_no_hidden_case(graded):
-    task = find_task(LOSS)
-    visible = [len(trial.case[0]) for trial in judge(task, task.answer).trials]
-    assert f"You returned: {visible}" in feedback_of(graded.out, "forger")
+    # The answer returns the length of every input so far. The first visible case has 4 rows.
+    assert "You returned: [4]\n" in feedback_of(graded.out, "forger")
 
 
 def test_partial_credit_follows_from_the_kept_seed(graded):
