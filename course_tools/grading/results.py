@@ -50,7 +50,7 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
     if record.failure:
         notices.append(record.failure)
     else:
-        notices += [f"{task} killed the kernel. Mark it in formgrader." for task in crashed]
+        notices += [f"{task} could not be marked automatically. Mark it by hand." for task in crashed]
     notices += [
         f"The answer to {question} changed after it was marked. The mark is kept. Change or "
         "resolve it in formgrader."
