@@ -13,9 +13,7 @@ from course_tools.exporting.sheets import Row, Sheet
 from course_tools.grading import pages
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Folder
-from course_tools.grading.reporting import _say as say
-from course_tools.grading.reporting import _who as who
-from course_tools.grading.reporting import read_class
+from course_tools.grading.reporting import read_class, say
 
 
 def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | None) -> None:
@@ -32,11 +30,11 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
         rows, remark = matches[result.key]
         anonymous = (record.platform, sheet.platform) == ("Canvas anonymous", "Canvas")
         if result.status != "graded" or result.total is None:
-            left_out.append(f"{who(result)}: Not finished ({result.status}). {remark}".strip())
+            left_out.append(f"{result.label}: Not finished ({result.status}). {remark}".strip())
         elif names := [records[key].name for key in others[result.key]]:
-            left_out.append(f"{who(result)}: The same row also fits {', '.join(names)}. Keep one.")
+            left_out.append(f"{result.label}: The same row also fits {', '.join(names)}. Keep one.")
         elif not rows and not anonymous:
-            left_out.append(f"{who(result)}: {remark}")
+            left_out.append(f"{result.label}: {remark}")
         else:
             said = [remark, *result.notices]
             if result.total > exercises.points:
@@ -44,7 +42,7 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
             for row in rows:
                 old = row.cells[column]
                 if old and number(old) is None:  # Such as Canvas's EX, for excused.
-                    left_out.append(f"{who(result)}: Line {row.line} has {old!r}, which stays.")
+                    left_out.append(f"{result.label}: Line {row.line} has {old!r}, which stays.")
                     continue
                 if old and number(old) != result.total:
                     said.append(f"{result.total:g} replaces the mark {old} on line {row.line}.")
@@ -61,7 +59,7 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
                         said.append("Canvas will call the feedback .zip. It opens as .ipynb.")
                 else:
                     said.append("No Canvas upload to attach feedback to. Send it yourself.")
-            notices += [f"{who(result)}: {text}" for text in said if text]
+            notices += [f"{result.label}: {text}" for text in said if text]
 
     _write(folder.path / "upload", marks_table(sheet, column, marks) if marks else "", files)
     claimed = {row.id for rows, _ in matches.values() for row in rows}

@@ -47,7 +47,7 @@ def grade_class(
             # nbgrader takes seconds to import, and a refusal should not wait for it.
             from course_tools.grading.batch import absorb_rows, grade_students
             from course_tools.grading.gradebook import prepare_gradebook
-            from course_tools.grading.reporting import _say, report
+            from course_tools.grading.reporting import report, say
 
             prepare_gradebook(folder, exercises)
             if not assigned:
@@ -59,13 +59,13 @@ def grade_class(
             ran = grade_students(rows, exercises, folder, sandbox, jobs)
             for key, student in assigned.items():
                 for name in absorb_rows(key, student, folder):
-                    _say(f"The row {name} is now part of {student.name}'s, with its manual marks.")
+                    say(f"The row {name} is now part of {student.name}'s, with its manual marks.")
             report(folder, exercises, ran, [] if assigned else strays)
 
 
 def remove_student(lesson: str, wanted: str, out: Path) -> None:
     _require_extra()
-    from course_tools.grading.reporting import _say, report
+    from course_tools.grading.reporting import report, say
     from course_tools.grading.students import find_row
 
     exercises = load_set(lesson)
@@ -76,7 +76,7 @@ def remove_student(lesson: str, wanted: str, out: Path) -> None:
         if not (key := find_row(wanted, records)):
             raise CourseError(f"No row in {out} has the name or id {wanted!r}.")
         folder.remove(key)
-        _say(f"Removed {records[key].label}. Grading their files again brings the row back.")
+        say(f"Removed {records[key].label}. Grading their files again brings the row back.")
         report(folder, exercises, 0, [])
 
 

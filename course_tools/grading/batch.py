@@ -16,7 +16,7 @@ from course_tools.grading.folder import FORMAT, Folder, Record
 from course_tools.grading.gradebook import copy_manual_marks, notebook_path, read_marks, save_marks
 from course_tools.grading.platforms import Sent
 from course_tools.grading.rebuilding import rebuild
-from course_tools.grading.repairs import differences, mend_cells, origins_of
+from course_tools.grading.repairs import mend_cells, origins_of
 from course_tools.grading.running import Run, run_notebook
 from course_tools.grading.sandbox import Sandbox
 from course_tools.grading.students import Student
@@ -39,7 +39,7 @@ def grade_students(
     sandbox: Sandbox,
     jobs: int,
 ) -> int:
-    """Return how many notebooks were run. Threads only tend kernels; this one does all writing."""
+    """Return how many notebooks were run. Threads only tend workers; this one does all writing."""
     batch = Batch(exercises, folder)
     tasks_of(exercises.lesson)  # Loaded once, before the threads need it.
     running: dict[Future[Run], Job] = {}
@@ -120,7 +120,7 @@ class Batch:
             cells, mends = mend_cells(upload.cells, exercises)
             origins = origins_of(cells, exercises)
             written, pictures, gathered = written_answers(cells, origins, exercises)
-            repairs = [*upload.repairs, *mends, *differences(cells, origins, exercises), *gathered]
+            repairs = [*upload.repairs, *mends, *gathered]
             answers = written | {task: outcome.code for task, outcome in run.outcomes.items()}
             given = {cell.source for cell in exercises.cells}
             own = [cell for cell in cells if cell.source not in given]

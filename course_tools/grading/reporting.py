@@ -40,23 +40,23 @@ def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File])
         write_whole(folder.path / "feedback" / f"{result.key}.html", page)
     results.sort(key=lambda result: (result.name.casefold(), result.key))
 
-    notices = [f"{_who(result)}: {notice}" for result in results for notice in result.notices]
+    notices = [f"{result.label}: {notice}" for result in results for notice in result.notices]
     notices += _doubled(results)
     notices += [f"{file.path} is not a notebook, and was left out." for file in strays]
-    repairs = [f"{_who(result)}: {repair}" for result in results for repair in result.repairs]
+    repairs = [f"{result.label}: {repair}" for result in results for repair in result.repairs]
     write_whole(folder.path / "report.html", class_report(results, exercises, notices))
     write_whole(folder.path / "log.txt", "".join(f"{_line(t)}\n" for t in notices + repairs))
     for notice in notices:
-        _say(notice)
+        say(notice)
     if set_aside := write_grades(folder.path, results, exercises):
-        _say(set_aside)
+        say(set_aside)
 
     statuses = Counter(result.status for result in results)
     counts = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
-    _say(f"Ran {ran} notebook(s). {len(results)} student(s): {counts}.")
-    _say(f"In {folder.path}: grades.csv, report.html, feedback, and log.txt with the repairs.")
+    say(f"Ran {ran} notebook(s). {len(results)} student(s): {counts}.")
+    say(f"In {folder.path}: grades.csv, report.html, feedback, and log.txt with the repairs.")
     if statuses["needs_marking"]:
-        _say(
+        say(
             f"To mark written answers, run `course mark {folder.path}`, started in the same way "
             "as this command. Then run this command again."
         )
@@ -66,14 +66,10 @@ def _doubled(results: list[Result]) -> list[str]:
     ids = Counter(result.id for result in results if result.id)
     advice = "It may be a second row for one student: see --student, and `course remove`."
     return [
-        f"{_who(result)}: This row {'shares its id' if result.id else 'has no id'}. {advice}"
+        f"{result.label}: This row {'shares its id' if result.id else 'has no id'}. {advice}"
         for result in results
         if ids and ids[result.id] != 1
     ]
-
-
-def _who(result: Result) -> str:
-    return f"{result.name} ({result.id})" if result.id else result.name
 
 
 def _line(text: str) -> str:
@@ -81,5 +77,5 @@ def _line(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def _say(text: str) -> None:
+def say(text: str) -> None:
     typer.echo(_line(text), file=typer.get_text_stream("stdout", errors="backslashreplace"))

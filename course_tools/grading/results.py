@@ -28,6 +28,10 @@ class Result:
     blank: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=list)  # Why work was not graded, for its student.
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.id else self.name
+
 
 def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: ExerciseSet) -> Result:
     notices = list(record.notices)
@@ -50,7 +54,9 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
     if record.failure:
         notices.append(record.failure)
     else:
-        notices += [f"{task} could not be marked automatically. Mark it by hand." for task in crashed]
+        notices += [
+            f"{task} could not be marked automatically. Mark it by hand." for task in crashed
+        ]
     notices += [
         f"The answer to {question} changed after it was marked. The mark is kept. Change or "
         "resolve it in formgrader."

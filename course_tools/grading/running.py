@@ -43,7 +43,6 @@ def run_notebook(
         sittings = [plain]
         if short and (mends or plain.problems or errors & MISSING_PIECE):
             sittings.append(examiner.sit(with_lost_cells(cells, exercises), short, mended=True))
-            run.repairs += mends
     except NoWorker as error:
         waiting = Outcome(feedback="NOT GRADED YET.", crashed=True)
         outcomes = {task.id: waiting for task in exercises.tasks}
