@@ -1,6 +1,8 @@
 """Check what callers hand in, and turn it into plain numpy arrays."""
 
+import inspect
 import math
+import warnings
 from collections.abc import Sized
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -12,6 +14,10 @@ Array: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 Seed: TypeAlias = int | np.random.Generator
+
+
+class AmbiguousLabels(UserWarning):
+    """The labels can be read in two ways, and the two give different results."""
 
 
 def column(values: ArrayLike, name: str) -> Array:
@@ -122,13 +128,14 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
     """Mark the positive rows in columns that share one pair of labels. The truth comes first.
 
     Predictions may also be `scores >= threshold`, where True means flagged. Only beside
-    positive=0 are True and False read as the labels 1 and 0.
+    positive=0 are True and False read as the labels 1 and 0, with a warning.
     """
     arrays = {name: _compact(labels(values, name)) for name, values in columns.items()}
     same_length(**arrays)
     if _is_container(type(positive)) or (positive is not None and _is_missing(positive)):
         raise ValueError(f"positive is {positive!r}. Name one label.")
-    flags = [name for name in list(arrays)[1:] if arrays[name].dtype == bool and positive != 0]
+    booleans = [name for name in list(arrays)[1:] if arrays[name].dtype == bool]
+    flags = booleans if positive != 0 else []
     labelled = {name: array for name, array in arrays.items() if name not in flags}
     same_kind(**labelled)
     found = set().union(*(_distinct(array) for array in labelled.values()))
@@ -141,7 +148,22 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
         positive = 1
     elif positive not in found and not _could_join(positive, found):
         raise ValueError(f"{where}, but positive={positive!r}. Name one of those labels.")
+    if booleans and not flags:
+        warn_of_labels(
+            f"True in {' and '.join(booleans)} may mean 'flagged' or 'label 1', and with "
+            f"positive={positive} these are opposites. It was read as label 1, so the False rows "
+            "count as flagged. To say which you mean, give 0 and 1: np.where(values, 0, 1) if True "
+            "means flagged, or np.where(values, 1, 0) if True means label 1."
+        )
     return [a if name in flags else np.asarray(a == positive) for name, a in arrays.items()]
+
+
+def warn_of_labels(message: str) -> None:
+    """Point the warning at the caller's own line, however deep in the library it arose."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("course_lib."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, AmbiguousLabels, stacklevel=level)
 
 
 def _compact(array: Array) -> Array:
