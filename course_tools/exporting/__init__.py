@@ -5,23 +5,19 @@ each student's row. `sending` decides what goes, and `forms` spells it as the pl
 """
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 
 from course_tools.errors import CourseError
 
 
 def export_marks(path: Path, sheet_path: Path, column: str | None = None) -> None:
-    if not find_spec("nbgrader"):
-        raise CourseError(
-            "Exporting needs nbgrader, which comes with the extra `instructor`: "
-            "python -m uv run --extra instructor course export ..."
-        )
     # Reading a sheet as a class list must not need the grader.
     from course_tools.exporting.sheets import read_sheet
+    from course_tools.grading import require_extra
     from course_tools.grading.exercise_set import load_set
     from course_tools.grading.folder import SETTINGS, open_folder
 
+    require_extra("export")
     if not all((path / name).exists() for name in (SETTINGS, "gradebook.db")):
         raise CourseError(f"{path} holds no grades. Name the --out folder of `course grade`.")
     if sheet_path.resolve() == (path / "upload" / "marks.csv").resolve():

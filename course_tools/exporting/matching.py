@@ -38,7 +38,7 @@ def rivals(matches: dict[str, Match]) -> dict[str, list[str]]:
 
 
 def _has_platform_id(record: Record) -> bool:
-    return bool(record.id) and record.platform in ("Canvas", "Canvas anonymous", "Moodle", "")
+    return record.platform in ("Canvas", "Canvas anonymous", "Moodle")
 
 
 def _groups(records: list[Record], sheet: Sheet, column: int) -> dict[str, list[Row]]:
@@ -52,13 +52,13 @@ def _groups(records: list[Record], sheet: Sheet, column: int) -> dict[str, list[
 
 
 def _match(record: Record, sheet: Sheet, groups: dict[str, list[Row]]) -> Match:
+    if record.old:
+        return [], "Graded by an older version. Run `course grade` on the whole download again."
     if not _has_platform_id(record):
         rows = [row for row in sheet.rows if _plain(record.name) in _spellings(row.name)]
         if len(rows) == 1:
             return rows, f"Matched by name alone, to {rows[0].name} ({rows[0].id})."
         return [], f"No {sheet.platform} id, and {len(rows)} rows have exactly this name."
-    if not record.platform:
-        return [], "Graded by an older version. Run `course grade` on the whole download again."
     if not record.platform.startswith(sheet.platform):
         return [], f"Handed in on {record.platform}, but this is a {sheet.platform} sheet."
     if record.platform == "Canvas anonymous":

@@ -55,7 +55,7 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
                 if name := canvas_name(record):
                     notebook = pages.feedback_notebook(result, record, comments, exercises)
                     files[name] = json.dumps(notebook, indent=1)
-                    if ".zip/" in record.path.lower().partition(f"_{record.when}_")[2]:
+                    if record.path.lower().endswith(".zip"):
                         said.append("Canvas will call the feedback .zip. It opens as .ipynb.")
                 else:
                     said.append("No Canvas upload to attach feedback to. Send it yourself.")

@@ -27,7 +27,7 @@ def grade_class(
     require_sandbox: bool = False,
     owner: str | None = None,
 ) -> None:
-    _require_extra()
+    require_extra("grade")
     # These need the extra.
     from course_tools.grading.choosing import refuse_other_lesson
     from course_tools.grading.sandbox import choose_sandbox
@@ -41,7 +41,7 @@ def grade_class(
         if not students:
             raise CourseError(f"{submissions} holds no notebooks.")
         refuse_other_lesson(students, exercises)
-        assigned = {} if owner is None else assign(files, owner, known)
+        assigned = {} if owner is None else assign(students, strays, owner, known)
         sandbox = choose_sandbox(require_sandbox, [submissions, out])
         with open_folder(out, exercises.lesson) as folder:
             # nbgrader takes seconds to import, and a refusal should not wait for it.
@@ -55,7 +55,7 @@ def grade_class(
             if sandbox.warning:
                 typer.echo(sandbox.warning)
             jobs = jobs or min(os.cpu_count() or 1, MOST_DEFAULT_JOBS)
-            rows = assigned or find_rows(students, folder.records())
+            rows = assigned or find_rows(students, folder)
             ran = grade_students(rows, exercises, folder, sandbox, jobs)
             for key, student in assigned.items():
                 for name in absorb_rows(key, student, folder):
@@ -64,7 +64,7 @@ def grade_class(
 
 
 def remove_student(lesson: str, wanted: str, out: Path) -> None:
-    _require_extra()
+    require_extra("remove")
     from course_tools.grading.reporting import report, say
     from course_tools.grading.students import find_row
 
@@ -80,11 +80,11 @@ def remove_student(lesson: str, wanted: str, out: Path) -> None:
         report(folder, exercises, 0, [])
 
 
-def _require_extra() -> None:
+def require_extra(command: str) -> None:
     if not all(find_spec(package) for package in ("nbgrader", "psutil")):
         raise CourseError(
-            "Grading needs nbgrader, which comes with the extra `instructor`.\n"
-            "  With uv:  python -m uv run --extra instructor course grade ...\n"
+            f"`course {command}` needs nbgrader, which comes with the extra `instructor`.\n"
+            f"  With uv:  python -m uv run --extra instructor course {command} ...\n"
             '  In a clone:  python -m pip install -e ".[instructor]"\n'
             '  Otherwise:  python -m pip install "rare-class-course[instructor] @ git+URL", '
             "with the course's address as URL."

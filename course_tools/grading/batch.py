@@ -1,10 +1,8 @@
 """Grade the students whose work has changed, several at a time."""
 
-import hashlib
 import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -12,11 +10,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from course_lib.checks.catalogue import tasks_of
 from course_tools.grading.choosing import admit
 from course_tools.grading.exercise_set import ExerciseSet
-from course_tools.grading.folder import FORMAT, Folder, Record
+from course_tools.grading.folder import REMOVED, Folder, Record
 from course_tools.grading.gradebook import copy_manual_marks, notebook_path, read_marks, save_marks
 from course_tools.grading.platforms import Sent
 from course_tools.grading.rebuilding import rebuild
-from course_tools.grading.repairs import mend_cells, origins_of
+from course_tools.grading.repairs import differences, mend_cells, origins_of
 from course_tools.grading.running import Run, run_notebook
 from course_tools.grading.sandbox import Sandbox
 from course_tools.grading.students import Student
@@ -78,14 +76,13 @@ def grade_students(
 def absorb_rows(key: str, student: Student, folder: Folder) -> list[str]:
     """Fold in any row that assigned files had made for themselves. Return the names of those."""
     records = folder.records()
-    names = {sent.file.path.name for sent in student.files}
+    # Blank or copied work is the same for several students, so the name must fit too.
+    names = {sent.name for sent in student.files}
     absorbed = []
     for other, record in records.items():
         same_work = record.upload == records[key].upload or record.upload in student.works
-        same_file = PurePosixPath(record.path).name in names or (
-            record.old and any(record.name in name for name in names)
-        )
-        if other != key and records[key].graded_with and not record.id and same_work and same_file:
+        same_name = record.name in names or record.name.rpartition("/")[2] in names
+        if other != key and records[key].graded_with and not record.id and same_work and same_name:
             copy_manual_marks(folder, other, key)
             folder.remove(other)
             absorbed.append(record.name)
@@ -95,13 +92,12 @@ def absorb_rows(key: str, student: Student, folder: Folder) -> list[str]:
 class Batch:
     def __init__(self, exercises: ExerciseSet, folder: Folder) -> None:
         self.exercises, self.folder = exercises, folder
-        version = f"{FORMAT}{exercises.digest}{folder.seed}"
-        self.version = hashlib.sha256(version.encode()).hexdigest()
+        self.version = folder.version(exercises.digest)
         self.marks = read_marks(folder)  # As they stood before this run.
 
     def prepare(self, key: str, student: Student) -> Job | None:
         """Record what the student sent. Return the work to do on it, if there is any."""
-        record = self.folder.record(key) or self.folder.record(key, "records/removed")
+        record = self.folder.record(key) or self.folder.record(key, REMOVED)
         record = record or Record(student.name, student.id)
         job = None
         if chosen := admit(student, record, self.exercises):
@@ -120,7 +116,7 @@ class Batch:
             cells, mends = mend_cells(upload.cells, exercises)
             origins = origins_of(cells, exercises)
             written, pictures, gathered = written_answers(cells, origins, exercises)
-            repairs = [*upload.repairs, *mends, *gathered]
+            repairs = [*upload.repairs, *mends, *gathered, *differences(cells, origins, exercises)]
             answers = written | {task: outcome.code for task, outcome in run.outcomes.items()}
             given = {cell.source for cell in exercises.cells}
             own = [cell for cell in cells if cell.source not in given]
@@ -131,6 +127,8 @@ class Batch:
             return
         outcomes = run.outcomes.items()
         blank = [name for name, text in written.items() if not (text or pictures.get(name))]
+        unread = [name for name in upload.helpers if name.lower().endswith(".txt")]
+        doubts = [f"{q}: It is blank, and has 0, but may be in {n}." for q in blank for n in unread]
         new = replace(
             old,
             upload=upload.digest,
@@ -140,7 +138,7 @@ class Batch:
             replaced=sorted({*old.replaced, old.upload} - {"", upload.digest}),
             graded_with=self.version,
             failure=run.failure,
-            doubts=run.doubts,
+            doubts=run.doubts + doubts,
             repairs=list(dict.fromkeys(repairs + run.repairs)),
             answers=answers,
             pictures=pictures,

@@ -56,7 +56,7 @@ def admit(student: Student, record: Record, exercises: ExerciseSet) -> tuple[Sen
     if chosen or not (record.upload and record.path):
         sent = chosen[0] if chosen else student.files[-1]
         # Feedback goes back under the platform's name for a file, not an email's.
-        if sent.platform or not (record.platform and record.path):
+        if sent.platform or not (record.path and (record.platform or student.assigned)):
             record.path = sent.given_path
     if chosen or not record.upload:
         record.late = (
@@ -105,7 +105,7 @@ def _choose(
     else:
         record.rivals, record.undecided = sorted(competing), True
         files.faults.append(f"{len(current)} different uploads: {listed}. None was chosen.")
-        notices.append("Run again on a copy of the download that keeps only one of them.")
+        notices.append("Run again on the one that you want, with --student.")
         return None
     if reported:
         notices.append(f"Of {len(record.rivals)} uploads, you chose {chosen[0].file.path}.")

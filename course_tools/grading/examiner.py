@@ -133,7 +133,7 @@ class Examiner:
         return [task.function, *re.findall(r"(?m)^def (\w+)", own) * (task.function not in own)]
 
     def _cells_behind(self, version: Any) -> str:
-        """For people to read. No mark depends on it."""
+        """For people to read, and to know an answer that was stopped when it comes again."""
         made_in, names = version["made_in"], list(version["names"])
         places = set()
         for name in names:

@@ -16,6 +16,7 @@ from course_tools.material import write_whole
 
 FORMAT = 2
 SETTINGS = "grading.json"
+REMOVED = "records/removed"
 WRITTEN_HERE = ["gradebook.db", "report.html", "log.txt", "autograded", "feedback", "records"]
 UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS}
 LEAST_ROOM = 2 * 1024**2  # Bytes. With less, nbgrader's own programs would fail, and at length.
@@ -71,27 +72,31 @@ class Folder:
         """A student's code can see this seed, but cannot work back to anyone else's."""
         return int.from_bytes(hashlib.sha256(f"{self.seed}\n{key}".encode()).digest()[:8])
 
-    def student_keys(self) -> list[str]:
-        return sorted(path.stem for path in self.path.glob("records/[!.]*.json"))
+    def version(self, set_digest: str) -> str:
+        """Work that was graded with another version is graded again."""
+        return hashlib.sha256(f"{FORMAT}{set_digest}{self.seed}".encode()).hexdigest()
 
     def record(self, key: str, place: str = "records") -> Record | None:
         path = self.path / place / f"{key}.json"
         try:
-            return Record(**{"old": True} | json.loads(path.read_bytes()))
+            stored = json.loads(path.read_bytes())
+            format_1 = {"old": True, "undecided": not stored["readable"]}
+            return Record(**format_1 | stored)
         except FileNotFoundError:
             return None
-        except (ValueError, TypeError):
+        except (ValueError, KeyError, TypeError):
             raise CourseError(f"{path} is damaged. Delete it, and run again.") from None
 
-    def records(self) -> dict[str, Record]:
-        return {key: record for key in self.student_keys() if (record := self.record(key))}
+    def records(self, place: str = "records") -> dict[str, Record]:
+        keys = sorted(path.stem for path in self.path.glob(f"{place}/[!.]*.json"))
+        return {key: record for key in keys if (record := self.record(key, place))}
 
     def remove(self, key: str) -> None:
         """The gradebook is left as it is, so manual marks return with the student."""
         (self.path / "feedback" / f"{key}.html").unlink(missing_ok=True)
         if (notebooks := self.path / "autograded" / key).exists():
             shutil.rmtree(notebooks)
-        (removed := self.path / "records" / "removed").mkdir(exist_ok=True)
+        (removed := self.path / REMOVED).mkdir(exist_ok=True)
         (self.path / "records" / f"{key}.json").replace(removed / f"{key}.json")
 
     def save(self, key: str, record: Record) -> None:

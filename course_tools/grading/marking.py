@@ -3,23 +3,19 @@
 import os
 import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
 import typer
 
 from course_tools.errors import CourseError
+from course_tools.grading import require_extra
 from course_tools.grading.folder import SETTINGS
 from course_tools.starting import serve
 
 
 def open_formgrader(folder: Path, options: list[str]) -> int:
-    if not find_spec("nbgrader"):
-        raise CourseError(
-            "Marking needs nbgrader, which comes with the extra `instructor`. With uv, run:\n"
-            f"  python -m uv run --extra instructor course mark {folder}"
-        )
+    require_extra("mark")
     if not (folder / SETTINGS).is_file():
         inside = sorted(path.parent for path in folder.glob(f"*/{SETTINGS}"))
         advice = f"Try {inside[0]}." if inside else "Name the folder that you gave it as --out."

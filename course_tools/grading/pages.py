@@ -28,17 +28,11 @@ TEMPLATES.filters |= {"number": lambda value: f"{round(value, 2):g}", "link": qu
 SHARES = {"Full points": BLUE, "Some": SKY, "None": ORANGE, "No mark yet": "#D0D0D0"}
 
 
-def feedback_page(
-    result: Result, record: Record, comments: dict[str, str], exercises: ExerciseSet
-) -> str:
-    return _feedback(result, record, comments, exercises, in_notebook=False)
-
-
 def feedback_notebook(
     result: Result, record: Record, comments: dict[str, str], exercises: ExerciseSet
 ) -> Any:
     """The feedback page as text cells, for a platform that returns only notebooks."""
-    page = _feedback(result, record, comments, exercises, in_notebook=True)
+    page = feedback_page(result, record, comments, exercises, in_notebook=True)
     # Every < and > is the template's own, since those in a value are escaped.
     main = page.partition("<main>")[2].partition("</main>")[0].replace(">\n", ">").strip()
     parts = re.split("(?=<h2>)", main)
@@ -57,12 +51,12 @@ def outdated_comments(
     ]
 
 
-def _feedback(
+def feedback_page(
     result: Result,
     record: Record,
     comments: dict[str, str],
     exercises: ExerciseSet,
-    in_notebook: bool,
+    in_notebook: bool = False,
 ) -> str:
     # The template is handed no rubric and no notice, so no edit to it can show one.
     outdated = outdated_comments(record, comments, exercises)

@@ -103,10 +103,10 @@ def _name(folder: PurePosixPath) -> str:
 
 
 def _is_nameless(name: str) -> bool:
-    """A number alone may be a student's."""
+    """A number alone may be a student's, and My is a given name."""
     words = re.findall(r"[^\W\d_]+", name)
     common = bool(words) and all(re.fullmatch(f"(?i)({WORDS})s?", word) for word in words)
-    return common or not name or name in _course_names()
+    return (common and name.lower() != "my") or not name or name in _course_names()
 
 
 @cache

@@ -41,6 +41,8 @@ class Sent:
 Matches = dict[File, re.Match[str]]
 Reader = Callable[[Matches, list[File], list[Record]], list[Sent]]
 
+YEARS = range(2020, 2100)
+
 # Canvas's download is flat, so only a student's zip can follow a name.
 ATTACHMENT = r"(?:(?P<when>[1-9]\d*)_(?P<own>[^/]+?(?:(?i:\.zip)/.+)?)|(?:text|link)\.html)$"
 CANVAS = rf"(?P<name>[^/A-Z]*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)_{ATTACHMENT}"
@@ -106,7 +108,7 @@ def _canvas(matches: Matches, files: list[File], known: list[Record]) -> list[Se
 
     def oddness(item: Sent) -> tuple[bool, bool, float]:
         apart = abs(len(item.id) - sizes[0]) + abs(len(str(item.when)) - sizes[1])
-        return item.id not in ids, 2000 < item.when < 2100, apart
+        return item.id not in ids, item.when in YEARS, apart
 
     sent = []
     for options in readings:
@@ -125,7 +127,8 @@ def _canvas(matches: Matches, files: list[File], known: list[Record]) -> list[Se
         len(folders) > 1 or (by_folder and not ids and PurePosixPath() not in folders)
     )
     shared = len({item.name for item in sent}) >= 2 * len(seen)
-    return [] if (folder_each or shared) and not seen & ids else sent
+    dated = not ids and any(all(y in (s.id, str(s.when)) for s in sent) for y in map(str, YEARS))
+    return [] if (folder_each or shared or dated) and not seen & ids else sent
 
 
 def _readings(first: Sent) -> list[Sent]:

@@ -20,28 +20,34 @@ def read_class(
     """Each student's result, record and comments, as the gradebook has them now."""
     marks, comments = read_marks(folder), read_comments(folder)
     students = []
-    for key in folder.student_keys():
-        if record := folder.record(key):
-            own = {q.answer_id: comments.get((key, q.answer_id), "") for q in exercises.questions}
-            result = result_of(key, record, marks[key], exercises)
-            result.notices.extend(
-                f"Your comment on {question} is about an earlier answer. Edit or delete it."
-                for question in outdated_comments(record, own, exercises)
-            )
-            students.append((result, record, own))
+    for key, record in folder.records().items():
+        own = {q.answer_id: comments.get((key, q.answer_id), "") for q in exercises.questions}
+        result = result_of(key, record, marks[key], exercises)
+        result.notices.extend(
+            f"Your comment on {question} is about an earlier answer. Edit or delete it."
+            for question in outdated_comments(record, own, exercises)
+        )
+        students.append((result, record, own))
     return students
 
 
 def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File]) -> None:
-    results = []
+    results, stale = [], []
     for result, record, own in read_class(folder, exercises):
         results.append(result)
+        if record.graded_with not in ("", folder.version(exercises.digest)):
+            stale.append(result.label)
         page = feedback_page(result, record, own, exercises)
         write_whole(folder.path / "feedback" / f"{result.key}.html", page)
     results.sort(key=lambda result: (result.name.casefold(), result.key))
 
     notices = [f"{result.label}: {notice}" for result in results for notice in result.notices]
     notices += _doubled(results)
+    if stale:
+        notices.append(
+            f"Graded with an earlier version of the set or the grader: {', '.join(stale)}. "
+            "Run again on their uploads."
+        )
     notices += [f"{file.path} is not a notebook, and was left out." for file in strays]
     repairs = [f"{result.label}: {repair}" for result in results for repair in result.repairs]
     write_whole(folder.path / "report.html", class_report(results, exercises, notices))

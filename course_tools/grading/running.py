@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from course_tools.grading.demonstrations import without_unused
 from course_tools.grading.examiner import Examiner
 from course_tools.grading.exercise_set import ExerciseSet, Question
-from course_tools.grading.outcomes import Outcome, Problem, Sitting
+from course_tools.grading.outcomes import FOR_THE_MARKER, Outcome, Problem, Sitting
 from course_tools.grading.process import NoWorker
-from course_tools.grading.repairs import differences, mend_cells, origins_of, with_lost_cells
+from course_tools.grading.repairs import mend_cells, with_lost_cells
 from course_tools.grading.sandbox import Sandbox
 from course_tools.grading.uploads import Upload
 
@@ -35,7 +35,6 @@ def run_notebook(
     examiner = Examiner(upload, exercises, seed, sandbox, cancelled)
     typed = [cell.source for cell in upload.cells if cell.kind == "code" and cell.source.strip()]
     cells, mends = mend_cells(upload.cells, exercises)
-    run = Run(repairs=differences(cells, origins_of(cells, exercises), exercises))
     try:
         plain = examiner.sit(without_unused(typed, exercises), exercises.tasks, mended=False)
         short = [task for task in exercises.tasks if plain.best(task).points < task.points]
@@ -44,11 +43,10 @@ def run_notebook(
         if short and (mends or plain.problems or errors & MISSING_PIECE):
             sittings.append(examiner.sit(with_lost_cells(cells, exercises), short, mended=True))
     except NoWorker as error:
-        waiting = Outcome(feedback="NOT GRADED YET.", crashed=True)
-        outcomes = {task.id: waiting for task in exercises.tasks}
+        outcomes = {task.id: FOR_THE_MARKER for task in exercises.tasks}
         return Run(outcomes, failure=f"Python would not start for this notebook: {error}")
 
-    run.repairs += [f"Carried on after {problem}" for problem in plain.problems]
+    run = Run(repairs=[f"Carried on after {problem}" for problem in plain.problems])
     for task in exercises.tasks:
         best = max((sitting.best(task) for sitting in sittings), key=lambda found: found.rank)
         if best.points < task.points:

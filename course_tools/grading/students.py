@@ -1,6 +1,7 @@
 """Gather a download's files by student, and find each student's row from earlier runs."""
 
 import hashlib
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -9,7 +10,7 @@ from functools import cached_property
 
 from course_tools.errors import CourseError
 from course_tools.grading.download import File
-from course_tools.grading.folder import Record
+from course_tools.grading.folder import REMOVED, Folder, Record
 from course_tools.grading.plain_names import sort_by_name
 from course_tools.grading.platforms import Sent, named_attempt, sort_by_platform
 from course_tools.grading.uploads import Unreadable, is_notebook, read_upload
@@ -45,7 +46,7 @@ class Student:
     @property
     def receipts(self) -> list[str]:
         """By these, files that were assigned are known when they are given again."""
-        return [f"{digest} {sent.file.path.name}" for digest, sent in self.works.items()]
+        return [f"{digest} {sent.name}" for digest, sent in self.works.items()]
 
 
 def sort_by_student(files: list[File], known: list[Record]) -> tuple[list[Student], list[File]]:
@@ -73,8 +74,9 @@ def layouts_of(students: list[Student]) -> str:
     return ", ".join(f"{name} ({count} student(s))" for name, count in counts.most_common())
 
 
-def find_rows(students: list[Student], records: dict[str, Record]) -> dict[str, Student]:
+def find_rows(students: list[Student], folder: Folder) -> dict[str, Student]:
     """Give each student a key. One from an earlier run is kept, since the marks hang on it."""
+    records, removed = folder.records(), folder.records(REMOVED)
     assigned = {receipt for record in records.values() for receipt in record.assigned}
     rows: dict[str, Student] = {}
     free = dict(records)
@@ -89,7 +91,8 @@ def find_rows(students: list[Student], records: dict[str, Record]) -> dict[str, 
         students = waiting
     for student in students:
         if student.id or not assigned.intersection(student.receipts):
-            key = student.new_key
+            back = (key for key, record in removed.items() if _same_id(student, record))
+            key = next((key for key in back if key not in records), student.new_key)
             while key in rows or key in records:  # Its first holder has since been renamed.
                 key += "x"
             rows[key] = student
@@ -103,9 +106,10 @@ def _same_name_and_id(student: Student, record: Record) -> bool:
 
 
 def _same_id(student: Student, record: Record) -> bool:
-    # Format 1 kept no platform. It knew two, and only Canvas says who is late.
-    platform = record.platform or ("Canvas" if record.late else "Moodle")
-    return bool(student.id) and (student.id, student.platform) == (record.id, platform)
+    # Format 1 kept no platform, and neither does an id that was typed before any download.
+    return (
+        bool(student.id) and student.id == record.id and record.platform in (student.platform, "")
+    )
 
 
 def _same_work(student: Student, record: Record) -> bool:
@@ -114,7 +118,7 @@ def _same_work(student: Student, record: Record) -> bool:
 
     def is_alike(sent: Sent) -> bool:
         if record.old:
-            return record.name in sent.given_path
+            return bool(re.search(rf"(^|[/_]){re.escape(record.name)}(\W|_|$)", sent.given_path))
         if record.platform:
             return unmasked and sent.when == record.when
         short, long = sorted([f"/{sent.given_path}", f"/{record.path}"], key=len)
@@ -140,14 +144,14 @@ def find_row(wanted: str, records: dict[str, Record]) -> str:
     return keys[0] if keys else ""
 
 
-def assign(files: list[File], wanted: str, records: dict[str, Record]) -> dict[str, Student]:
+def assign(
+    found: list[Student], strays: list[File], wanted: str, records: dict[str, Record]
+) -> dict[str, Student]:
     """Give every file to one student, who may be new if named as "NAME (ID)"."""
-    found, _ = sort_by_student(files, list(records.values()))
     if len(found) > 1:
         raise CourseError(f"--student takes one student's files, and these are {len(found)}'s.")
-    named = {sent.file: sent for student in found for sent in student.files}
-    sent = tuple(named.get(file) or Sent(file, "", own=file.path.name) for file in files)
-    sent = tuple(replace(item, doubt="") for item in sent)
+    sent = tuple(replace(item, doubt="") for item in found[0].files)
+    sent += tuple(Sent(file, "", own=file.path.name) for file in strays)
     if key := find_row(wanted, records):
         record = records[key]
         return {key: Student(record.name, record.id, record.platform, sent, assigned=True)}
@@ -157,8 +161,10 @@ def assign(files: list[File], wanted: str, records: dict[str, Record]) -> dict[s
             f"No row has the name or id {wanted!r}. To add a student, give both, as in "
             '--student "Ada Okafor (11)".'
         )
-    if key := next((key for key, record in records.items() if record.id == number[:-1]), ""):
-        return assign(files, key, records)
+    if holder := next((record for record in records.values() if record.id == number[:-1]), None):
+        raise CourseError(
+            f"That id belongs to the row {holder.label}. If you mean it, give the id alone."
+        )
     platforms = [record.platform for record in records.values() if record.platform]
     platform = max(platforms, key=platforms.count, default="")
     student = Student(name, number[:-1], platform, sent, assigned=True)

@@ -26,7 +26,10 @@ def encode(value: Any) -> Any:
         return ["dict", *map(encode, value.items())]
     if isinstance(value, Opaque):
         return ["opaque", value.text]
-    return ["table", encode(value.to_numpy()), *(encode(list(axis)) for axis in value.axes)]
+    axes = [encode(list(axis)) for axis in value.axes]
+    if value.ndim == 1:
+        return ["series", encode(value.to_numpy()), *axes]
+    return ["table", *axes, *(encode(column.to_numpy()) for _, column in value.items())]
 
 
 def decode(data: Any) -> Any:
@@ -44,10 +47,13 @@ def decode(data: Any) -> Any:
             return dict(map(decode, items))
         case ["opaque", str(text)]:
             return Opaque(text)
-        case ["table", values, *axes]:
+        case ["series" | "table" as form, *parts]:
             import pandas as pd  # Most workers never need it.
 
-            return (pd.Series if len(axes) == 1 else pd.DataFrame)(*map(decode, [values, *axes]))
+            if form == "series":
+                return pd.Series(*map(decode, parts))
+            rows, names, *columns = map(decode, parts)  # Each column keeps its own type.
+            return pd.DataFrame(dict(enumerate(columns)), rows).set_axis(names, axis="columns")
         case [str(kind), *items] if kind in CONTAINERS:
             return CONTAINERS[kind](map(decode, items))
     raise ValueError("not plain data")

@@ -73,6 +73,7 @@ class Course:
         with open_folder(self.out, "05") as folder:
             for key, name, id in zip(["ann", "ben", "cy"], names, ["11", "12", "13"], strict=True):
                 record = Record(name, id, readable=True, graded_with="x", platform=platform)
+                record.old = not platform
                 record.path, record.when = f"{name}_LATE_{id}_5{id}_hw_5.ipynb", int(f"5{id}")
                 folder.save(key, replace(record, **changes.get(key, {})))
         return self
@@ -226,6 +227,18 @@ def test_a_name_counts_only_when_exact_and_unique(course):
         said = course.export(CANVAS.replace(old, new), "--column", "4711")
         assert f"{count} rows have exactly this name" in said
         assert [row[1] for row in course.marks[2:]] == ["12"]
+
+
+def test_marks_of_format_1_are_held_back_and_a_typed_id_is_no_platform_s(course):
+    plain = {"id": "", "platform": ""}
+    course.on("Moodle", ann={"id": "s71", "platform": ""}, ben=plain | {"old": True}, cy=plain)
+    assert "Ben Ødegård: Graded by an older version" in course.export(MOODLE)
+    assert [row[0] for row in course.marks[1:]] == ["Participant 11"]
+
+
+def test_feedback_on_a_zip_is_announced(course):
+    course.on("Canvas", ann={"path": "leeann_11_511_work.ZIP"})
+    assert course.export(CANVAS, "--column", "4711").count("call the feedback .zip") == 1
 
 
 def test_two_uploads_for_one_row_are_both_held_back(course):

@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -171,7 +172,52 @@ def test_an_emailed_notebook_is_assigned_with_its_marks(out):
     assert rows_in(out)["Cai Li"]["id"] == "13"
 
 
+def test_assigning_a_file_leaves_others_with_the_same_work_their_rows(out):
+    give(out, {"ada/hw.ipynb": WORSE, "ben/hw.ipynb": BETTER})
+    give(out, {"hw.ipynb": BETTER}, "--student", "ada")
+    assert totals(out) == {"ada": "8", "ben": "8"}
+    give(out, {"cy/hw.ipynb": BETTER})
+    assert totals(out) == {"ada": "8", "ben": "8", "cy": "8"}
+
+
+def test_a_new_name_with_another_s_id_is_refused(out):
+    give(out, {BEN: BETTER})
+    assert "ben (12)" in give(out, {"a.ipynb": WORSE}, "--student", "Ada (12)", exit_code=1)
+    assert totals(out) == {"ben": "8"}
+
+
+def test_an_email_that_came_before_the_download_is_not_doubled(out):
+    give(out, {"mine.ipynb": WORSE}, "--student", "Ada Okafor (11)")
+    give(out, {ADA: BETTER, BEN: WORSE})
+    assert totals(out) == {"ada": "8", "ben": "6"}
+
+
+@pytest.mark.parametrize("path", ["{}/hw_5_2026_final.ipynb", "{}_2026_10_hw.ipynb"])
+def test_a_date_in_a_lone_name_is_no_canvas_id(out, path):
+    give(out, {path.format("cy"): WORSE})
+    give(out, {path.format("di"): BETTER})
+    assert sorted(totals(out).values()) == ["6", "8"]
+
+
+def test_a_student_called_my_keeps_her_name(out):
+    give(out, {"My/hw.ipynb": WORSE, "Di/my work/hw.ipynb": BETTER})
+    assert totals(out) == {"My": "6", "Di": "8"}
+
+
+def test_a_text_file_beside_a_blank_written_answer_is_reported(out):
+    blank = Work().answer(WRITTEN, "YOUR ANSWER HERE")
+    said = give(out, {ADA: blank, "ada_11_502_essay.txt": b"I advise the plain model."})
+    assert "may be in essay.txt" in said
+
+
+def test_marks_from_an_earlier_version_of_the_set_are_named(out, monkeypatch):
+    assert "earlier version" not in give(out, {ADA: BETTER, BEN: WORSE})
+    monkeypatch.setattr(grading, "load_set", lambda _: replace(SET, digest="changed"))
+    assert "earlier version of the set or the grader: ben (12)." in give(out, {ADA: BETTER})
+
+
 def test_a_row_is_removed_and_can_come_back(out):
+    give(out, {"maiden_11_501_a.ipynb": BETTER})
     give(out, {ADA: BETTER, BEN: WORSE})
     mark_by_hand(out, "ada", WRITTEN, 2)
     assert "No row" in course("remove", "05", "cai", "--out", out, exit_code=1)
@@ -211,6 +257,17 @@ def test_a_read_only_folder_takes_one_line(out):
         assert len(give(out, {ADA: WORSE}, exit_code=1).splitlines()) == 1
     finally:
         out.chmod(0o700)
+
+
+def test_format_1_s_undecided_uploads_stay_undecided(out):
+    give(out, {ADA: WORSE})
+    both = {ADA: WORSE, "ada_11_601_a.ipynb": BETTER}
+    give(out, both)
+    (path,) = out.glob("records/*.json")
+    stored = json.loads(path.read_bytes()) | {"readable": False}
+    del stored["old"], stored["undecided"]
+    path.write_text(json.dumps(stored), encoding="utf-8")
+    assert "None was chosen" in give(out, both)
 
 
 def test_a_folder_of_format_1_opens_whole(tmp_path, monkeypatch):

@@ -109,7 +109,7 @@ def test_a_bubblewrap_that_fails_is_no_sandbox(tmp_path, monkeypatch):
         np.array([None, "a"]),
         np.zeros((0, 3)),
         pd.Series({"a": 1.5}),
-        pd.DataFrame({"x": [1.5, 2]}, index=[7, 8]),
+        pd.DataFrame({"x": [1.5, 2], "n": [1, 2]}, index=[7, 8]),
     ],
     ids=lambda value: type(value).__name__,
 )
