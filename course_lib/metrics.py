@@ -13,6 +13,7 @@ MEASURES = (
     "precision",
     "recall",
     "specificity",
+    "npv",
     "f1",
     "balanced_accuracy",
     "mcc",
@@ -60,6 +61,11 @@ class Measures:
     def specificity(self) -> Any:
         """The share of negatives that were not flagged."""
         return ratio(self.tn, self.tn + self.fp)
+
+    @property
+    def npv(self) -> Any:
+        """The negative predictive value: the share of rows not flagged that are negative."""
+        return ratio(self.tn, self.tn + self.fn)
 
     @property
     def balanced_accuracy(self) -> Any:

@@ -1,14 +1,13 @@
 """Redraw the test set many times. Rows that are alike are drawn as one count, never one by one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from course_lib._engine.inputs import Array, Flags, Floats
-from course_lib._engine.ranking import sorted_by_class
 from course_lib._engine.wilson import Bounds
-from course_lib.metrics import Confusion, Measures, ratio
+from course_lib.metrics import Measures, ratio
 
 BATCH = 100_000  # Counts held at once, so that memory does not grow with the resamples.
 
@@ -46,41 +45,53 @@ def redraw(cells: Array, resamples: int, rng: np.random.Generator) -> Iterator[A
         resamples -= len(drawn)
 
 
-def resample_counts(
-    counts: Confusion, metric: str, resamples: int, rng: np.random.Generator
+def redraw_groups(
+    cell: Array, cells: int, group: Array, resamples: int, rng: np.random.Generator
+) -> Iterator[Array]:
+    """Like `redraw`, but draw whole groups with replacement. `cell` is the cell of each row."""
+    # Rows of one group in one cell always come together.
+    pairs, rows = np.unique(group * cells + cell, return_counts=True)
+    owner, place = np.divmod(pairs, cells)
+    for times in redraw(np.ones(group.max() + 1, dtype=int), resamples, rng):
+        for drawn in times:
+            yield np.bincount(place, rows * drawn[owner], minlength=cells)[None]
+
+
+def resample(
+    cell: Array,
+    cells: int,
+    measure: Callable[[Array], Floats],
+    resamples: int,
+    rng: np.random.Generator,
+    group: Array | None,
 ) -> Floats:
-    """Return a measure of the confusion counts in each bootstrap resample."""
-    cells = np.array([counts.tp, counts.fp, counts.fn, counts.tn])
-    return measure_of(np.concatenate(list(redraw(cells, resamples, rng))), metric)
+    """Return a measure of the cells' counts in each bootstrap resample."""
+    if group is None:
+        batches = redraw(np.bincount(cell, minlength=cells), resamples, rng)
+    else:
+        batches = redraw_groups(cell, cells, group, resamples, rng)
+    return np.concatenate([measure(drawn) for drawn in batches])
 
 
-def resample_ranking(
-    truth: Flags, scores: Array, metric: str, resamples: int, rng: np.random.Generator
-) -> Floats:
-    """Return average precision or ROC AUC in each bootstrap resample."""
-    values = []
-    for drawn in redraw(_ranking_cells(truth, scores), resamples, rng):
-        above, tied, found = drawn[:, :-1:3], drawn[:, 1::3], drawn[:, 2::3]
-        tp, fp = np.cumsum(found, axis=1), np.cumsum(above + tied, axis=1)
-        positives = tp[:, -1]
-        if metric == "average_precision":
-            precision = tp / np.maximum(tp + fp, 1)
-            values.append(ratio(np.sum(found * precision, axis=1), positives))
-        else:
-            wrong_pairs = np.sum(found * (fp - tied / 2), axis=1)
-            values.append(1 - ratio(wrong_pairs, positives * (len(truth) - positives)))
-    return np.concatenate(values)
+def ranking_cell_of_row(truth: Flags, scores: Array) -> tuple[Array, int]:
+    """Pool the rows that no ranking measure can tell apart. Return each row's cell, and how many.
 
-
-def _ranking_cells(truth: Flags, scores: Array) -> Array:
-    """Pool the rows that no ranking measure can tell apart.
-
-    Each distinct score of a positive, from the top down, gives three counts: the negatives just
+    Each distinct score of a positive, from the top down, gives three cells: the negatives just
     above it, the negatives tied with it, and its positives. The remaining negatives come last.
     """
-    positives, negatives = sorted_by_class(truth, scores)
-    steps, found = np.unique(positives, return_counts=True)
-    below = np.searchsorted(negatives, steps, side="left")
-    below_or_tied = np.searchsorted(negatives, steps, side="right")
-    above = np.append(below[1:], len(negatives)) - below_or_tied
-    return np.append(np.column_stack([above, below_or_tied - below, found])[::-1], below[0])
+    steps = np.unique(scores[truth])
+    at_or_below = np.searchsorted(steps, scores, side="right")
+    tied = steps[at_or_below - 1] == scores
+    return 3 * (len(steps) - at_or_below) + tied + truth, 3 * len(steps) + 1
+
+
+def measure_of_cells(drawn: Array, metric: str) -> Floats:
+    """Return average precision or ROC AUC for each row of counts of those cells."""
+    above, tied, found = drawn[:, :-1:3], drawn[:, 1::3], drawn[:, 2::3]
+    tp, fp = np.cumsum(found, axis=1), np.cumsum(above + tied, axis=1)
+    positives, negatives = tp[:, -1], fp[:, -1] + drawn[:, -1]
+    if metric == "average_precision":
+        precision = tp / np.maximum(tp + fp, 1)
+        return np.asarray(ratio(np.sum(found * precision, axis=1), positives))
+    wrong_pairs = np.sum(found * (fp - tied / 2), axis=1)
+    return np.asarray(1 - ratio(wrong_pairs, positives * negatives))

@@ -5,17 +5,31 @@ import math
 import numpy as np
 
 from course_lib._engine.bootstrap import measure_of, middle
-from course_lib._engine.inputs import Array, Flags
+from course_lib._engine.clusters import GroupedCounts, design_effect, mean_without, ranking_without
+from course_lib._engine.inputs import Array, Flags, Floats
 from course_lib._engine.jackknife import jackknife_variance, leave_one_out
 from course_lib._engine.ranking import at_or_above, sorted_by_class
 from course_lib._engine.wilson import Bounds, wilson, wilson_for_mean, z_score
-from course_lib.metrics import Confusion
+from course_lib.metrics import Confusion, ratio
+
+TP, FP, FN, TN = EVERY_KIND = [0, 1, 2, 3]
+# The kinds of row that each share counts, and the others that it divides by.
+SHARES = {
+    "accuracy": ([TP, TN], [FP, FN]),
+    "precision": ([TP], [FP]),
+    "recall": ([TP], [FN]),
+    "specificity": ([TN], [FP]),
+    "npv": ([TN], [FN]),
+    "prevalence": ([TP, FN], [FP, TN]),
+    "f1": ([TP], [FP, FN]),  # F1 is no share, but it is 2J / (1 + J) for this share J.
+    "misses": ([FN], [TP, FP, TN]),
+    "false alarms": ([FP], [TP, FN, TN]),
+}
 
 
-def scarce_rows(truth: Flags, metric: str) -> int:
-    """Count the rows that a ranking measure rests on: the positives, or AUC's smaller class."""
-    positives = int(np.count_nonzero(truth))
-    return min(positives, len(truth) - positives) if metric == "roc_auc" else positives
+def scarce_class(truth: Flags, metric: str) -> Flags:
+    """Mark the rows that a ranking measure rests on: the positives, or AUC's smaller class."""
+    return ~truth if metric == "roc_auc" and truth.mean() > 0.5 else truth
 
 
 def cost_of_top_negatives(truth: Flags, scores: Array, extra: float) -> float:
@@ -26,69 +40,110 @@ def cost_of_top_negatives(truth: Flags, scores: Array, extra: float) -> float:
 
 
 def ranking_bounds(
-    truth: Flags, scores: Array, metric: str, estimate: float, level: float
+    truth: Flags, scores: Array, metric: str, estimate: float, level: float, group: Array | None
 ) -> Bounds:
     """Both measures average one value for each positive: its precision, or its rank."""
-    variance = jackknife_variance(leave_one_out(truth, scores, metric))
-    n = scarce_rows(truth, metric)
+    scarce = scarce_class(truth, metric)
+    if group is None:
+        by_row, effect = leave_one_out(truth, scores, metric), 1.0
+    else:
+        by_row, by_group = ranking_without(truth, scores, metric, group)
+        effect = design_effect(by_row, by_group, group, np.ones_like(truth), scarce, level)
+    variance, n = effect * jackknife_variance(by_row), np.count_nonzero(scarce) / effect
     if metric == "roc_auc":
         # A positive that the model cannot see still beats some negatives, so it costs under 1.
         return wilson_for_mean(estimate, variance, n, level, reach=2 / 3)
     # A small sample often has no negative at the top, so the lower bound allows for part of one:
     # a quarter, at level 0.95.
-    cautious = estimate - cost_of_top_negatives(truth, scores, z_score(level) ** 2 / 16)
+    cautious = estimate - cost_of_top_negatives(truth, scores, effect * z_score(level) ** 2 / 16)
     low, _ = wilson_for_mean(cautious, variance, n, level)
     _, high = wilson_for_mean(estimate, variance, n, level)
     return low, high
 
 
+def mean_effect(values: Floats, level: float, group: Array | None) -> float:
+    if group is None:
+        return 1.0
+    everyone = np.ones(len(values), dtype=bool)
+    return design_effect(*mean_without(values, group), group, everyone, everyone, level)
+
+
+def mean_bounds(values: Floats, level: float, group: Array | None) -> Bounds:
+    """Bound the mean of values from 0 to 1, such as squared errors."""
+    n = len(values) / mean_effect(values, level, group)
+    return wilson_for_mean(float(values.mean()), float(values.var()) / n, n, level)
+
+
 def count_bounds(
-    counts: Confusion, metric: str, level: float, resamples: int, rng: np.random.Generator
+    counts: Confusion,
+    metric: str,
+    level: float,
+    resamples: int,
+    rng: np.random.Generator,
+    grouped: GroupedCounts | None = None,
 ) -> Bounds:
     """Return the bounds that "auto" gives to a measure of the confusion counts."""
     if metric == "mcc":
-        return _mcc_bounds(counts, level, resamples, rng)
+        return _mcc_bounds(table_of(counts), level, resamples, rng, grouped)
     if metric == "balanced_accuracy":
-        return _balanced_accuracy_bounds(counts, level)
-    return _share_bounds(counts, metric, level)
+        return sum_bounds(counts, {"recall": 0.5, "specificity": 0.5}, level, grouped)
+    low, high = _share_bounds(table_of(counts), metric, level, grouped)
+    return (2 * low / (1 + low), 2 * high / (1 + high)) if metric == "f1" else (low, high)
 
 
-def _share_bounds(counts: Confusion, metric: str, level: float) -> Bounds:
-    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    hits, others = {
-        "accuracy": (tp + tn, fp + fn),
-        "precision": (tp, fp),
-        "recall": (tp, fn),
-        "specificity": (tn, fp),
-        "prevalence": (tp + fn, fp + tn),
-        "f1": (tp, fp + fn),
-    }[metric]
-    low, high = wilson(hits, hits + others, level)
-    if metric == "f1":  # F1 is no share, but it is 2J / (1 + J) for the share J just bounded.
-        return 2 * low / (1 + low), 2 * high / (1 + high)
-    return low, high
+def table_of(counts: Confusion) -> Array:
+    return np.array([counts.tp, counts.fp, counts.fn, counts.tn])
 
 
-def _balanced_accuracy_bounds(counts: Confusion, level: float) -> Bounds:
-    """Recall and specificity err independently, so their margins add like a right angle's sides."""
-    recall = _share_bounds(counts, "recall", level)
-    specificity = _share_bounds(counts, "specificity", level)
-    down, up = (
-        math.hypot(one - counts.recall, other - counts.specificity) / 2
-        for one, other in zip(recall, specificity, strict=True)
-    )
-    return counts.balanced_accuracy - down, counts.balanced_accuracy + up
+def _share(tables: Array, name: str) -> Floats:
+    hits, others = (tables[..., kinds].sum(axis=-1) for kinds in SHARES[name])
+    return np.asarray(ratio(hits, hits + others))
+
+
+def _share_bounds(table: Array, name: str, level: float, grouped: GroupedCounts | None) -> Bounds:
+    hits, others = SHARES[name]
+    used = hits + others
+    effect = grouped.effect(lambda tables: _share(tables, name), used, used) if grouped else 1
+    return wilson(float(table[hits].sum() / effect), float(table[used].sum() / effect), level)
+
+
+def sum_bounds(
+    counts: Confusion, weights: dict[str, float], level: float, grouped: GroupedCounts | None
+) -> Bounds:
+    """Bound a weighted sum of two shares. Independent margins add like a right angle's sides."""
+    table, total, downs, ups = table_of(counts), 0.0, [], []
+    for name, weight in weights.items():
+        share, (low, high) = float(_share(table, name)), _share_bounds(table, name, level, grouped)
+        total += weight * share
+        downs.append(weight * (share - low))
+        ups.append(weight * (high - share))
+    together = _correlation(grouped, *weights) if grouped else 0.0
+    down, up = (math.hypot(a, b, math.sqrt(abs(2 * together * a * b))) for a, b in (downs, ups))
+    return total - down, total + up
+
+
+def _correlation(grouped: GroupedCounts, first: str, second: str) -> float:
+    """A hard group may raise both kinds of mistake. Only that, and no cancelling, is counted."""
+    a, b = (_share(grouped.totals - grouped.tables, name) for name in (first, second))
+    found = ratio(np.mean((a - a.mean()) * (b - b.mean())), a.std() * b.std())
+    return float(np.clip(np.nan_to_num(found), 0, 1))
 
 
 def _mcc_bounds(
-    counts: Confusion, level: float, resamples: int, rng: np.random.Generator
+    table: Array,
+    level: float,
+    resamples: int,
+    rng: np.random.Generator,
+    groups: GroupedCounts | None,
 ) -> Bounds:
     """Gamma draws are smooth stand-ins for resampled counts: the Bayesian (Dirichlet) bootstrap.
 
     No bootstrap draws a kind of row that it has not seen. So the lower bound adds half a row of
     each kind of mistake, and the upper bound half a row of each kind of right answer.
     """
-    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    unlucky = rng.standard_gamma([tp, fp + 0.5, fn + 0.5, tn], (resamples, 4))
-    lucky = rng.standard_gamma([tp + 0.5, fp, fn, tn + 0.5], (resamples, 4))
+    if groups:
+        scarce = min([TP, FN], [FP, TN], key=lambda kinds: table[kinds].sum())
+        table = table / groups.effect(lambda t: measure_of(t, "mcc"), EVERY_KIND, scarce)
+    unlucky = rng.standard_gamma(table + np.array([0, 0.5, 0.5, 0]), (resamples, 4))
+    lucky = rng.standard_gamma(table + np.array([0.5, 0, 0, 0.5]), (resamples, 4))
     return middle(measure_of(unlucky, "mcc"), level)[0], middle(measure_of(lucky, "mcc"), level)[1]

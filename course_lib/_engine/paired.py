@@ -1,30 +1,51 @@
 """The bounds that `compare` gives to the difference between two models on the same rows."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from course_lib._engine.bootstrap import measure_of, middle
-from course_lib._engine.bounds import cost_of_top_negatives, scarce_rows
-from course_lib._engine.inputs import Array, Flags
+from course_lib._engine.bootstrap import middle
+from course_lib._engine.bounds import cost_of_top_negatives, mean_effect, scarce_class
+from course_lib._engine.clusters import HOPELESS, GroupedCounts, design_effect, ranking_without
+from course_lib._engine.inputs import Array, Flags, Floats
 from course_lib._engine.jackknife import jackknife_variance, leave_one_out
 from course_lib._engine.wilson import Bounds, z_score
 
+# The eight kinds of row. The axes are: flagged by a or not, flagged by b or not, positive or not.
+KINDS = np.arange(8).reshape(2, 2, 2)
+POSITIVES, NEGATIVES = (KINDS[..., side].ravel().tolist() for side in (0, 1))
 
-def paired_margins(truth: Flags, a: Array, b: Array, metric: str, level: float) -> Bounds:
+
+def paired_margins(
+    truth: Flags, a: Array, b: Array, metric: str, level: float, group: Array | None
+) -> Bounds:
     """Leave each row out of both models at once, so that the luck they share cancels."""
-    variance = jackknife_variance(leave_one_out(truth, a, metric) - leave_one_out(truth, b, metric))
-    n, z = scarce_rows(truth, metric), z_score(level)
+    scarce = scarce_class(truth, metric)
+    if group is None:
+        by_row, effect = leave_one_out(truth, a, metric) - leave_one_out(truth, b, metric), 1.0
+    else:
+        pairs = zip(*(ranking_without(truth, s, metric, group) for s in (a, b)), strict=True)
+        by_row, by_group = (one - other for one, other in pairs)
+        effect = design_effect(by_row, by_group, group, np.ones_like(truth), scarce, level)
+    n, z = np.count_nonzero(scarce), z_score(level)
     t = z + (z**3 + z) / (4 * n)  # Close to Student's t, as the variance is itself an estimate.
 
     def margin(scores: Array) -> float:
         # A model may have been spared its worst kind of row by luck, so allow for half of one.
-        worst = 1 / n
+        worst = effect / n
         if metric == "average_precision":
-            worst = max(worst, cost_of_top_negatives(truth, scores, 1))
-        return math.hypot(t * math.sqrt(variance), z * worst / 2)
+            worst = max(worst, cost_of_top_negatives(truth, scores, effect))
+        return math.hypot(t * math.sqrt(effect * jackknife_variance(by_row)), z * worst / 2)
 
     return margin(a), margin(b)
+
+
+def paired_mean_margin(gaps: Floats, level: float, group: Array | None) -> float:
+    """For the mean of each row's gap, which lies from -1 to 1. Half a row at an end is allowed for."""
+    n, z = len(gaps) / mean_effect(gaps, level, group), z_score(level)
+    t = z + (z**3 + z) / (4 * n)
+    return math.hypot(t * math.sqrt(gaps.var() / n), z / (2 * n))
 
 
 def paired_bounds(
@@ -32,20 +53,37 @@ def paired_bounds(
     a: Flags,
     b: Flags,
     metric: str,
+    measure: Callable[[Array], Floats],
     level: float,
     resamples: int,
     rng: np.random.Generator,
+    group: Array | None,
 ) -> Bounds:
     """Redraw the counts of the eight kinds of row, as gamma variables: the Dirichlet bootstrap."""
-    # The axes are: flagged by a or not, flagged by b or not, positive or not.
-    kinds = np.bincount(4 * ~a + 2 * ~b + ~truth, minlength=8).reshape(2, 2, 2)
-    padded = np.tile(kinds, (resamples, 1, 1, 1))
+
+    def gap(tables: Array) -> Floats:
+        tables = tables.reshape(-1, 2, 2, 2)
+        of_a, of_b = tables[:, :, 0] + tables[:, :, 1], tables[:, 0] + tables[:, 1]
+        return measure(of_a.reshape(-1, 4)) - measure(of_b.reshape(-1, 4))
+
+    kind, effect = 4 * ~a + 2 * ~b + ~truth, 1.0
+    if group is not None:
+        effect = GroupedCounts(kind, 8, group, level).effect(gap, *_kinds_behind(metric, truth))
+    if effect == HOPELESS:
+        return -math.inf, math.inf
+    padded = np.tile(np.bincount(kind, minlength=8).reshape(2, 2, 2) / effect, (resamples, 1, 1, 1))
     # So that 3 to 0 is no sure win, each class gains a row that just one model flags, and a coin
     # says which. For recall, this agrees with the mid-p form of McNemar's test.
     coins = rng.integers(2, size=(resamples, 2))
     padded[:, 0, 1] += coins
     padded[:, 1, 0] += 1 - coins
-    drawn = rng.standard_gamma(padded)
-    tables_a = (drawn[:, :, 0] + drawn[:, :, 1]).reshape(resamples, 4)
-    tables_b = (drawn[:, 0] + drawn[:, 1]).reshape(resamples, 4)
-    return middle(measure_of(tables_a, metric) - measure_of(tables_b, metric), level)
+    return middle(gap(rng.standard_gamma(padded)), level)
+
+
+def _kinds_behind(metric: str, truth: Flags) -> tuple[list[int], list[int]]:
+    """Return the kinds of row that a gap is made from, and those that it mostly rests on."""
+    everyone = POSITIVES + NEGATIVES
+    used = {"recall": POSITIVES, "specificity": NEGATIVES}.get(metric, everyone)
+    if metric in ("recall", "specificity", "accuracy") or truth.all() or not truth.any():
+        return used, used
+    return used, POSITIVES if truth.mean() <= 0.5 else NEGATIVES

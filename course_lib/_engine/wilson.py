@@ -12,7 +12,7 @@ def z_score(level: float) -> float:
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
-def wilson(hits: int, n: int, level: float) -> Bounds:
+def wilson(hits: float, n: float, level: float) -> Bounds:
     """Return every true share under which `hits` out of `n` would be no surprise.
 
     >>> [round(bound, 3) for bound in wilson(8, 8, 0.95)]
@@ -21,8 +21,8 @@ def wilson(hits: int, n: int, level: float) -> Bounds:
     return _lowest_share(hits, n, level), 1 - _lowest_share(n - hits, n, level)
 
 
-def _lowest_share(hits: float, n: int, level: float) -> float:
-    if hits == 0:
+def _lowest_share(hits: float, n: float, level: float) -> float:
+    if hits <= 0:
         return 0.0
     z = z_score(level)
     low = (hits + z**2 / 2 - z * math.sqrt(hits * (1 - hits / n) + z**2 / 4)) / (n + z**2)
@@ -34,7 +34,9 @@ def _lowest_share(hits: float, n: int, level: float) -> float:
     return low
 
 
-def wilson_for_mean(mean: float, variance: float, n: int, level: float, reach: float = 1) -> Bounds:
+def wilson_for_mean(
+    mean: float, variance: float, n: float, level: float, reach: float = 1
+) -> Bounds:
     """Bound an average of `n` values from 0 to 1, given the variance of that average.
 
     Values that are all 0 or 1 give Wilson's interval. Values that vary less give a narrower one,
