@@ -32,7 +32,7 @@ class Examiner:
         self.start = partial(start_worker, sandbox, upload.helpers, cancelled)
         self.cancelled = cancelled
         self.fatal_statements: dict[str, dict[int, str]] = {}  # By cell, with what they did.
-        self.fatal_answers: dict[tuple[str, str], Outcome] = {}
+        self.fatal_answers: dict[tuple[str, str, int], Outcome] = {}
         self.stops = 0
 
     def sit(self, sources: list[str], tasks: list[Question], *, mended: bool) -> Sitting:
@@ -100,8 +100,9 @@ class Examiner:
 
     def _mark(self, worker: Worker, task: Question, version: Any) -> Outcome:
         code = self._cells_behind(version)
-        if (task.id, code) in self.fatal_answers:
-            return self.fatal_answers[task.id, code]
+        which = task.id, code, version["line"]  # One cell can hold several versions.
+        if which in self.fatal_answers:
+            return self.fatal_answers[which]
         try:
             cases = find_task(task.id)
             try_on = partial(worker.call, version["number"], cases.from_scratch)
@@ -110,7 +111,7 @@ class Examiner:
             feedback = f"STOPPED. Your code {lost}. This cost no other task its points."
             died = str(lost) == DIED
             outcome = Outcome(feedback=feedback, code=code, crashed=died, stopped=not died)
-            self.fatal_answers[task.id, code] = replace(outcome, doubt=f"The answer {lost}.")
+            self.fatal_answers[which] = replace(outcome, doubt=f"The answer {lost}.")
             raise
         except Exception as error:
             return replace(FOR_THE_MARKER, code=code, doubt=f"Our check failed: {error!r}")
@@ -133,7 +134,7 @@ class Examiner:
         return [task.function, *re.findall(r"(?m)^def (\w+)", own) * (task.function not in own)]
 
     def _cells_behind(self, version: Any) -> str:
-        """For people to read, and to know an answer that was stopped when it comes again."""
+        """For people to read, and part of how a stopped answer is known again."""
         made_in, names = version["made_in"], list(version["names"])
         places = set()
         for name in names:

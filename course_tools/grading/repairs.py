@@ -13,6 +13,7 @@ from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
 from course_tools.grading.uploads import Cell
 
 CONTINUATION = re.compile(r"\s|$|#|[)\]}]|(else|elif|except|finally)\b")
+FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 LONGEST_STATEMENT = 30  # Unindented lines, such as those of a long string.
 
 
@@ -37,6 +38,8 @@ def mend_cells(cells: list[Cell], exercises: ExerciseSet) -> tuple[list[Cell], l
         if not cell.source.strip():
             continue
         if cell.kind != "code" and (code := _answer_in_text(cell, exercises)):
+            if letters(code) != letters(FENCE.sub("", cell.source)):
+                mended.append(cell)  # The prose around it may be a written answer.
             cell = replace(cell, kind="code", source=code)
             repairs.append("Turned an answer in a text cell back into code.")
         if mended and _continues(mended[-1], cell):
@@ -70,7 +73,10 @@ def _pieces(source: str) -> Iterator[str]:
 
 
 def _answer_in_text(cell: Cell, exercises: ExerciseSet) -> str:
-    code = re.sub(r"^```.*\n?", "", cell.source, flags=re.MULTILINE)
+    if "def " not in cell.source:  # Parsing is slow.
+        return ""
+    parts = FENCE.split(cell.source)
+    code = "".join(parts if parse("".join(parts)) else parts[1::2])
     defines = any(re.search(rf"^def {task.function}\(", code, re.M) for task in exercises.tasks)
     return code if defines and parse(code) else ""
 

@@ -77,11 +77,12 @@ def _doubts(task: Question, best: Outcome, plain: Sitting, upload: Upload) -> li
         was = f"Its last check gives {checked.points:g}" if checked else "No check of it ran"
         doubts.append(f"{was}. It has {best.points:g} of {task.points:g}, from {best.source}.")
     if best.points < task.points and not best.crashed:
-        saved = [cell for cell in upload.cells if cell.kind == "code" and task.id in cell.source]
-        if any(cell.said_right for cell in saved[-1:]):
+        if any(cell.said_right and task.id in cell.source for cell in upload.cells):
             doubts.append(f"The saved output says RIGHT, but the mark is {best.points:g}.")
         outside = [str(p) for p in plain.problems if p.error in OUTSIDE or not p.error]
         outside += [f"it raised {best.error}."] * (best.error in OUTSIDE)
         if outside and (best.error or not best.code):
             doubts.append(f"It may work on the student's computer. Here, {outside[0]}")
+        elif best.blank and not best.code:
+            doubts.append(f"It has 0: no function {task.function} was found, not even the stub.")
     return doubts

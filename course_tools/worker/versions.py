@@ -77,6 +77,7 @@ class Versions:
         return {
             "number": len(self.offered) - 1,
             "names": own,
+            "line": getattr(getattr(version.function, "__code__", None), "co_firstlineno", 0),
             "made_in": version.made_in,
             "restored": version.restored,
         }

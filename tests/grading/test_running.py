@@ -31,7 +31,8 @@ def sandbox():
 @pytest.fixture
 def run(sandbox):
     def run(work, helpers=None, said_right=False, sandbox=sandbox):
-        cells = [replace(cell_from(stored), said_right=said_right) for stored in work.cells]
+        cells = map(cell_from, work.cells)
+        cells = [replace(c, said_right=said_right and c.said_right) for c in cells]
         upload = Upload(None, cells, [], helpers or {})
         return run_notebook(upload, SET, 1, sandbox, threading.Event())
 
@@ -73,6 +74,7 @@ def test_the_answer_is_what_the_last_check_was_given(run, cells):
         ([WRONG, CHECK, RIGHT], "Its last check gives 0"),
         ([RIGHT], "No check of it ran"),
         ([BY_HELPER, "odds = 3", CHECK], "reused the name odds"),
+        ([cell(f"Here is mine:\n```python\n{RIGHT}\n```", "markdown")], "repaired notebook"),
         ([f"print(undefined)\n{RIGHT}", CHECK], "from the repaired notebook"),
     ],
 )
@@ -87,8 +89,20 @@ def test_only_the_last_eight_versions_count(run):
     assert (found.outcomes[RISK].points, found.doubts) == (0, [])
 
 
+def test_a_version_that_dies_does_not_hide_another_in_its_cell(run):
+    dying = "import os\ndef weight_for_risk(risk):\n    os._exit(1)"
+    assert run(risk_cells(f"{dying}\n{CHECK}\n{RIGHT}")).outcomes[RISK].points == 2
+
+
+def test_an_answer_that_cannot_be_found_is_no_silent_zero(run):
+    (doubt,) = run(risk_cells(RIGHT.replace("weight_for_risk", "weight"))).doubts
+    assert "no function weight_for_risk was found" in doubt
+
+
 def test_a_saved_right_beside_a_lower_mark_is_reported(run):
-    (doubt,) = run(Work().answer(RISK, HALF_RIGHT), said_right=True).doubts
+    work = Work().answer(RISK, HALF_RIGHT)
+    work.cells.append(cell(CHECK))  # A copy that the student never ran.
+    (doubt,) = run(work, said_right=True).doubts
     assert doubt.startswith(f"{RISK}: The saved output says RIGHT")
 
 
