@@ -11,6 +11,10 @@ from pathlib import Path
 PARTS = {
     "coverage": ("Coverage", "benchmarks.coverage:run"),
     "pairs": ("Comparing two models", "benchmarks.pairs:run"),
+    "decisions": ("NPV, cost and the Brier score", "benchmarks.decisions:run"),
+    "groups": ("Rows in groups", "benchmarks.groups:run_coverage"),
+    "group-speed": ("Speed with groups", "benchmarks.groups:run_speed"),
+    "audit": ("False verdicts of the audit", "benchmarks.audit:run"),
     "speed": ("Speed", "benchmarks.speed:run_speed"),
     "scale": ("Time and memory at ten times the size", "benchmarks.speed:run_scale"),
     "slider": ("Slider", "benchmarks.slider:run"),

@@ -9,12 +9,12 @@ import pandas as pd
 from scipy import stats
 
 from benchmarks.tables import table
-from benchmarks.worlds import GRID, Cell
+from benchmarks.worlds import COUNTED, GRID, METRICS, Cell
 from course_lib import Confusion, interval
 from course_lib._engine.bounds import count_bounds
 from course_lib._engine.inputs import Array, Flags, Floats
-from course_lib.intervals import METRICS, RANKING
-from course_lib.metrics import MEASURES, Measures, ratio
+from course_lib._engine.questions import RANKING
+from course_lib.metrics import Measures, ratio
 
 PROMISE = 0.93
 SECOND_TRIAL = 5  # Times as many simulations as the first.
@@ -60,7 +60,7 @@ def scipy_bounds(truth: Flags, scores: Array, threshold: float, rng: np.random.G
         tp, fp = positives.cumsum(axis=1), negatives.cumsum(axis=1)
         hits, alarms = positives[:, flagged].sum(axis=1), negatives[:, flagged].sum(axis=1)
         counts = Measures(hits, alarms, tp[:, -1] - hits, fp[:, -1] - alarms)
-        values = [getattr(counts, metric) for metric in MEASURES] + [
+        values = [getattr(counts, metric) for metric in COUNTED] + [
             ratio((positives * tp / np.maximum(tp + fp, 1)).sum(axis=1), tp[:, -1]),
             1 - ratio((positives * (fp - negatives / 2)).sum(axis=1), tp[:, -1] * fp[:, -1]),
         ]

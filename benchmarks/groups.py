@@ -8,19 +8,18 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 from sklearn import metrics
 
 from benchmarks.tables import duration, table
-from benchmarks.worlds import Model
+from benchmarks.worlds import DECISION_METRICS, METRICS, Model, options
 from course_lib import compare, interval
 from course_lib._engine.inputs import Array, Flags
-from course_lib.intervals import METRICS, RANKING
+from course_lib._engine.questions import RANKING
 
-EVERY_METRIC = (*METRICS, "cost", "brier")
-COSTS = {"miss": 10.0, "false_alarm": 1.0}
+EVERY_METRIC = (*METRICS, *DECISION_METRICS)
 PREVALENCE, MEAN_SIZE = 0.2, 20
-TEST_SETS, ENOUGH = 200, 0.92
+TEST_SETS, ENOUGH = {10: 200, 30: 100, 300: 40}, 0.92  # By the number of groups.
 MODEL, RIVAL = Model("equal", 0.85, caution=1.5), Model("equal", 0.8, caution=1)
 
 
@@ -51,51 +50,31 @@ class Cell:
         first, second = (noise(self.correlation, 2 * group + truth) for _ in range(2))
         return truth, first, 0.8 * first + 0.6 * second, group
 
-    def __str__(self) -> str:
-        sizes = "unequal" if self.unequal else "equal"
-        return f"{self.groups} {sizes} groups, {self.labels} labels, {self.correlation}"
-
 
 GRID = [
     Cell(*values)
     for values in itertools.product(
-        (10, 30, 300), (False, True), (0, 0.3, 0.9), ("constant", "mixed")
+        TEST_SETS, (False, True), (0, 0.05, 0.3, 0.9), ("constant", "mixed")
     )
 ]
 
 
-def predicted(model: Model, truth: Flags, noise: Array, metric: str) -> Array:
-    if metric == "brier":
-        return np.asarray(special.expit(2 * (model.scores(truth, noise) - 1.5)))
-    return model.predict(truth, noise, metric)
-
-
-@cache
-def true_value(model: Model, metric: str) -> float:
-    if metric == "cost":
-        _, fp, fn, _ = model.shares(PREVALENCE)
-        return COSTS["miss"] * fn + COSTS["false_alarm"] * fp
-    if metric == "brier":
-        noise = stats.norm.ppf((np.arange(100_000) + 0.5) / 100_000)
-        errors = (
-            np.mean((predicted(model, np.full(len(noise), label), noise, metric) - label) ** 2)
-            for label in (True, False)
-        )
-        return float(PREVALENCE * next(errors) + (1 - PREVALENCE) * next(errors))
-    return model.true_value(metric, PREVALENCE)
+true_value = cache(lambda model, metric: model.true_value(metric, PREVALENCE))
 
 
 def trial(cell: Cell, metric: str, test_sets: int, seed: int, paired: bool) -> tuple[float, ...]:
     """Return the coverage with `groups=` and without, and the ratio of their mean widths."""
     rng, found = np.random.default_rng([seed, GRID.index(cell)]), []
     true = true_value(MODEL, metric) - paired * true_value(RIVAL, metric)
-    options = (COSTS if metric == "cost" else {}) | {"resamples": 1000}
+    given = options(metric) | {"resamples": 1000}
     for _ in range(test_sets):
         truth, first, second, group = cell.sample(rng)
-        columns = [predicted(MODEL, truth, first, metric)]
-        columns += [predicted(RIVAL, truth, second, metric)] if paired else []
+        columns = [MODEL.predict(truth, first, metric)]
+        columns += [RIVAL.predict(truth, second, metric)] if paired else []
         call = compare if paired else interval
-        both = [call(truth, *columns, metric, groups=g, **options) for g in (group, None)]
+        both = [call(truth, *columns, metric, groups=group, **given)] * 2
+        if cell.correlation in (0, 0.9):  # To save time, only the ends are tried without groups.
+            both[1] = call(truth, *columns, metric, **given)
         if not math.isnan(both[0].estimate):
             found.append([(one.low <= true <= one.high, one.high - one.low) for one in both])
     (covered, width), (by_rows, width_by_rows) = np.mean(found, axis=0)
@@ -105,7 +84,7 @@ def trial(cell: Cell, metric: str, test_sets: int, seed: int, paired: bool) -> t
 def _coverage(metric: str, paired: bool) -> list[str]:
     results = {}
     for cell in GRID:
-        test_sets = TEST_SETS // 4 if cell.groups > 100 else TEST_SETS
+        test_sets = TEST_SETS[cell.groups]
         results[cell] = trial(cell, metric, test_sets, 0, paired)
         if results[cell][0] < ENOUGH:  # It may be short by luck, so try it again on more.
             results[cell] = trial(cell, metric, 5 * test_sets, 1, paired)
@@ -113,19 +92,21 @@ def _coverage(metric: str, paired: bool) -> list[str]:
     # With constant labels, the labels themselves are correlated.
     free = metric in ("recall", "specificity", "balanced_accuracy", "roc_auc")
     plain = [c for c in GRID if c.correlation == 0 and (free or c.labels == "mixed")]
-    growth = [results[cell][2] for cell in plain]
+    growth = {cell: results[cell][2] for cell in plain}
+    hardest = [growth.pop(cell) for cell in plain if cell.groups == 10 and cell.unequal]
     return [
         metric,
         f"{covered.mean():.1%}",
-        f"{covered.min():.1%} ({GRID[covered.argmin()]})",
-        f"{by_rows.min():.0%} to {by_rows.max():.0%}",
-        f"{np.mean(growth):.2f}",
-        f"{max(growth):.2f} ({plain[np.argmax(growth)]})",
+        f"{covered.min():.1%}",
+        f"{by_rows.min():.0%}",
+        f"{max(hardest):.2f}",
+        f"{max(growth.values()):.2f}",
     ]
 
 
 def run_coverage() -> None:
-    header = ["Mean coverage", "Lowest cell", "Without `groups=`", "Width ratio", "Highest ratio"]
+    header = ["Mean coverage", "Lowest cell", "Lowest without `groups=`"]
+    header += ["Width ratio, 10 unequal groups", "Highest other ratio"]
     table(["`interval`", *header], (_coverage(metric, False) for metric in EVERY_METRIC))
     compared = (metric for metric in EVERY_METRIC if metric != "prevalence")
     table(["`compare`", *header], (_coverage(metric, True) for metric in compared))
@@ -137,7 +118,7 @@ def _speed(metric: str, peer: str) -> list[str]:
         group = rng.integers(rows // 100, size=rows)
         truth = rng.random(rows) < 0.05
         noise = (rng.standard_normal(rows // 100)[group] + rng.standard_normal(rows)) / 2**0.5
-        values = predicted(MODEL, truth, noise, metric)
+        values = MODEL.predict(truth, noise, metric)
         start = time.process_time()
         interval(truth, values, metric, groups=group)
         ours = time.process_time() - start

@@ -11,10 +11,9 @@ from scipy import optimize
 
 from benchmarks.coverage import coverage_and_width
 from benchmarks.tables import table
-from benchmarks.worlds import Cell, Model
+from benchmarks.worlds import METRICS, Cell, Model, options
 from course_lib import compare
 from course_lib._engine.inputs import Floats
-from course_lib.intervals import METRICS
 
 PROMISE = 0.08
 EQUAL_SIMULATIONS, UNEQUAL_SIMULATIONS, SECOND_TRIAL = 200, 40, 1000
@@ -45,7 +44,7 @@ def paired_bounds(
         noise, own = rng.standard_normal((2, cell.rows))
         a = cell.model.predict(truth, noise, metric)
         b = other.predict(truth, correlation * noise + math.sqrt(1 - correlation**2) * own, metric)
-        result = compare(truth, a, b, metric, seed=rng)
+        result = compare(truth, a, b, metric, seed=rng, **options(metric))
         found.append((result.low, result.high))
     return np.array(found)
 
@@ -60,7 +59,7 @@ def as_good_as(model: Model, metric: str, prevalence: float) -> Model:
     return Model("wide", optimize.brentq(gap, 0.5, 0.9999, xtol=1e-7), caution=2)
 
 
-def _records(metric: str, rng: np.random.Generator) -> Iterator[dict[str, object]]:
+def records(metric: str, rng: np.random.Generator) -> Iterator[dict[str, object]]:
     for (positives, prevalence), correlation in itertools.product(SIZES, CORRELATIONS):
         narrow = Model("narrow", 0.95)
         equal = [*EQUAL, (narrow, as_good_as(narrow, metric, prevalence))]
@@ -92,7 +91,7 @@ def run() -> None:
         record
         for seed, metric in enumerate(METRICS)
         if metric != "prevalence"  # It belongs to the rows, so two models never differ in it.
-        for record in _records(metric, np.random.default_rng(seed))
+        for record in records(metric, np.random.default_rng(seed))
     )
     table(
         [

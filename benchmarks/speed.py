@@ -16,7 +16,8 @@ from sklearn.model_selection import train_test_split
 
 import course_lib as ours
 from benchmarks.tables import duration, table
-from course_lib.intervals import METRICS, RANKING
+from benchmarks.worlds import METRICS
+from course_lib._engine.questions import RANKING
 
 MILLION, PREVALENCE, RESAMPLES = 1_000_000, 0.02, 1000
 Work = Callable[[], Any]

@@ -10,8 +10,14 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from course_lib._engine.inputs import Array, Flags
-from course_lib.intervals import RANKING
-from course_lib.metrics import Measures
+from course_lib._engine.questions import RANKING
+from course_lib.metrics import MEASURES, Measures
+
+# These three have a benchmark of their own.
+DECISION_METRICS = ("npv", "cost", "brier")
+COUNTED = tuple(name for name in MEASURES if name not in DECISION_METRICS)
+METRICS = (*COUNTED, *RANKING)
+COSTS = {"miss": 10.0, "false_alarm": 1.0}
 
 # Positives and prevalence.
 SIZES = ((10, 0.005), (10, 0.05), (10, 0.25), (30, 0.05), (100, 0.005), (1000, 0.25))
@@ -46,6 +52,8 @@ class Model:
 
     def predict(self, truth: Flags, noise: Array, metric: str) -> Array:
         scores = self.scores(truth, noise)
+        if metric == "brier":
+            return np.asarray(special.expit(2 * (scores - 3)))  # Low risks, as for a rare class.
         return scores if metric in RANKING else scores >= self.threshold
 
     def shares(self, prevalence: float) -> list[float]:
@@ -58,6 +66,15 @@ class Model:
     def true_value(self, metric: str, prevalence: float) -> float:
         """Return the measure on an endless test set, by integration and not by simulation."""
         negatives, positives = _distributions(self)
+        if metric == "brier":
+            noise = stats.norm.ppf((np.arange(100_000) + 0.5) / 100_000)
+            errors = [
+                np.mean((self.predict(np.full(len(noise), label), noise, metric) - label) ** 2)
+                for label in (True, False)
+            ]
+            return float(prevalence * errors[0] + (1 - prevalence) * errors[1])
+        if metric == "cost":
+            return float(Measures(*self.shares(prevalence)).cost(**COSTS))
         if metric not in RANKING:
             return float(getattr(Measures(*self.shares(prevalence)), metric))
         if self.shape == "tied":
@@ -69,6 +86,10 @@ class Model:
             return float(np.trapezoid(1 - alarms, recall))
         tp, fp = prevalence * recall[1:], (1 - prevalence) * alarms[1:]
         return float(np.sum(np.diff(recall) * tp / (tp + fp)))
+
+
+def options(metric: str) -> dict[str, Any]:
+    return COSTS if metric == "cost" else {}
 
 
 @cache

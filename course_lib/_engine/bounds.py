@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from course_lib._engine.bootstrap import measure_of, middle
-from course_lib._engine.clusters import GroupedCounts, design_effect, mean_without, ranking_without
+from course_lib._engine.clusters import HOPELESS, GroupedCounts, design_effect, mean_without, ranking_without
 from course_lib._engine.inputs import Array, Flags, Floats
 from course_lib._engine.jackknife import jackknife_variance, leave_one_out
 from course_lib._engine.ranking import at_or_above, sorted_by_class
@@ -49,6 +49,8 @@ def ranking_bounds(
     else:
         by_row, by_group = ranking_without(truth, scores, metric, group)
         effect = design_effect(by_row, by_group, group, np.ones_like(truth), scarce, level)
+    if effect == HOPELESS:
+        return 0.0, 1.0
     variance, n = effect * jackknife_variance(by_row), np.count_nonzero(scarce) / effect
     if metric == "roc_auc":
         # A positive that the model cannot see still beats some negatives, so it costs under 1.
@@ -124,7 +126,9 @@ def sum_bounds(
 
 def _correlation(grouped: GroupedCounts, first: str, second: str) -> float:
     """A hard group may raise both kinds of mistake. Only that, and no cancelling, is counted."""
-    a, b = (_share(grouped.totals - grouped.tables, name) for name in (first, second))
+    a, b = (_share(grouped.without_each_group, name) for name in (first, second))
+    if np.isnan([a, b]).any():
+        return 1.0  # A share hangs on one group, so nothing is known.
     found = ratio(np.mean((a - a.mean()) * (b - b.mean())), a.std() * b.std())
     return float(np.clip(np.nan_to_num(found), 0, 1))
 

@@ -15,10 +15,9 @@ from course_lib._engine.jackknife import leave_one_out
 from course_lib._engine.wilson import z_score
 
 # Tuned by simulation.
-UNSEEN = (
-    0.25  # Each group that shows the rarer outcome multiplies an unseen group's weight by this.
-)
+UNSEEN = 0.25  # Each group that shows the rarer outcome multiplies an unseen group's weight by it.
 CAUTION = 8  # The effect seen is raised by this, over the number of such groups.
+REBATE = 0.25  # The most of Student's t that is given back, as independent rows do not need it.
 EXACT_GROUPS = 30  # For a ranking measure, the others' effect is the sum of their rows' effects.
 HOPELESS = 1e9
 
@@ -42,25 +41,33 @@ def design_effect(
     sizes = np.bincount(group[used])
     if sizes.max() == 1:
         return 1.0
-    holders = np.count_nonzero(np.bincount(group[scarce]))
+    holders = int(np.count_nonzero(np.bincount(group[scarce])))
     by_group = by_group[np.flatnonzero(sizes)]
     if holders < 2 or np.isnan(by_group).any() or np.isnan(by_row).any():
         return HOPELESS  # Everything hangs on one group.
 
     witnesses = _groups_with_rarer_outcome(by_row[scarce], group[scarce])
-    effect = 1 + (np.count_nonzero(scarce) / holders - 1) * UNSEEN**witnesses
+    effect = 1 + (int(scarce.sum()) / holders - 1) * UNSEEN**witnesses
     if np.ptp(by_row[used]) > 1e-14:
         pull = by_row[used] - by_row[used].mean()
         squares = np.bincount(group[used], pull**2)
         products = np.bincount(group[used], pull) ** 2 - squares  # Over the pairs in each group.
         shared = max(squares[sizes > 1].sum(), 1e-300)
         correlation = np.sum(products / np.maximum(sizes - 1, 1)) / shared
-        seen = (sizes @ sizes / sizes.sum() - 1) * correlation
+        seen = (_typical_size(sizes[group[used]], pull, scarce[used]) - 1) * correlation
         jackknife = (len(by_group) - 1) * by_group.var() / squares.sum()
         # The jackknife needs no model, but is noisy. It counts as far as there is a correlation.
         effect += seen + np.clip(seen / 2, 0, 1) * max(jackknife - 1 - seen, 0)
         effect += CAUTION / max(witnesses, 1) * max(seen - 1, 0)
-    return float(np.clip(effect * _t_over_z(holders - 1, level) ** 2, 1, HOPELESS))
+    student = _t_over_z(holders - 1, level) ** 2
+    return float(np.clip(effect * student - min(student - 1, REBATE), 1, HOPELESS))
+
+
+def _typical_size(size: Array, pull: Floats, scarce: Flags) -> float:
+    """The mean size of a row's group, where scarce rows count for as much as they pull."""
+    kinds = [rows for rows in (scarce, ~scarce) if rows.any()]
+    weights = [np.sum(pull[rows] ** 2) for rows in kinds]
+    return float(np.average([size[rows].mean() for rows in kinds], weights=weights))
 
 
 def _groups_with_rarer_outcome(values: Floats, group: Array) -> int:
@@ -84,15 +91,13 @@ class GroupedCounts:
         size = kinds * (group.max() + 1)
         self.tables = np.bincount(kinds * group + kind, minlength=size).reshape(-1, kinds)
         self.totals = self.tables.sum(axis=0)
-
-    def without_each_group(self, measure: Callable[[Array], Floats]) -> Floats:
-        return measure(self.totals - self.tables)
+        self.without_each_group = self.totals - self.tables
 
     def effect(
         self, measure: Callable[[Array], Floats], used: list[int], scarce: list[int]
     ) -> float:
         one_fewer = np.maximum(self.totals - np.eye(len(self.totals)), 0)
-        by_row, by_group = measure(one_fewer)[self.kind], self.without_each_group(measure)
+        by_row, by_group = measure(one_fewer)[self.kind], measure(self.without_each_group)
         masks = (np.isin(range(len(self.totals)), kinds)[self.kind] for kinds in (used, scarce))
         return design_effect(by_row, by_group, self.group, next(masks), next(masks), self.level)
 

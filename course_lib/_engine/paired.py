@@ -28,7 +28,7 @@ def paired_margins(
         pairs = zip(*(ranking_without(truth, s, metric, group) for s in (a, b)), strict=True)
         by_row, by_group = (one - other for one, other in pairs)
         effect = design_effect(by_row, by_group, group, np.ones_like(truth), scarce, level)
-    n, z = np.count_nonzero(scarce), z_score(level)
+    n, z = int(scarce.sum()), z_score(level)
     t = z + (z**3 + z) / (4 * n)  # Close to Student's t, as the variance is itself an estimate.
 
     def margin(scores: Array) -> float:

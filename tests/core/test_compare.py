@@ -11,7 +11,8 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 
 from course_lib import compare, confusion, interval
-from course_lib.intervals import METRICS, RANKING
+from course_lib._engine.questions import RANKING
+from course_lib.intervals import METRICS
 
 MODEL_METRICS = [metric for metric in METRICS if metric != "prevalence"]
 small_scores = st.integers(-2, 2)

@@ -14,8 +14,9 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 from course_lib import Interval, confusion, interval
 from course_lib._engine.bootstrap import redraw
 from course_lib._engine.jackknife import jackknife_variance, leave_one_out
+from course_lib._engine.questions import RANKING
 from course_lib._engine.wilson import wilson, wilson_for_mean
-from course_lib.intervals import METRICS, RANKING
+from course_lib.intervals import METRICS
 from course_lib.metrics import MEASURES
 
 METHODS = ["auto", "bootstrap"]

@@ -8,8 +8,9 @@ import pytest
 from scipy import stats
 
 from course_lib import average_precision, confusion, interval
+from course_lib._engine.questions import RANKING
 from course_lib._engine.wilson import wilson
-from course_lib.intervals import METRICS, RANKING
+from course_lib.intervals import METRICS
 from course_lib.metrics import Measures
 
 SIMULATIONS = 500
