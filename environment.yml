@@ -12,6 +12,7 @@ dependencies:
   - jupyter_client>=8
   - jupyterlab>=4.4
   - jupytext>=1.17
+  - markdown-it-py>=3
   - matplotlib-base>=3.11,<3.12 # matplotlib without Qt
   - nbclient>=0.10
   - nbformat>=5.10

@@ -10,6 +10,7 @@ import nbformat
 
 from course_lib.checks.source import Question, SourceError, questions_in
 from course_tools.errors import CourseError
+from course_tools.lessons import lesson_cells
 from course_tools.material import SEAL
 
 METADATA = {
@@ -25,16 +26,16 @@ PAIRING = {
 
 def read_source(path: Path) -> Any:
     notebook = jupytext.read(path, fmt="py:percent")
+    as_written = seal_of(notebook)
     try:
         questions = list(questions_in(notebook.cells, path))
+        if path.parent.parent.name == "solutions":
+            for question in questions:
+                _spell_out(question)
+        else:
+            notebook.cells = lesson_cells(notebook.cells, questions)
     except SourceError as error:
         raise CourseError(str(error)) from None
-    if path.parent.parent.name == "solutions":
-        for question in questions:
-            _spell_out(question)
-    else:  # A lesson shows its own stub and check, and keeps the rest out of sight.
-        hidden = [id(cell) for q in questions for cell in (q.answer, q.cases)]
-        notebook.cells = [cell for cell in notebook.cells if id(cell) not in hidden]
 
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
@@ -42,8 +43,9 @@ def read_source(path: Path) -> Any:
         key = cell.metadata.get("nbgrader", {}).get("grade_id", cell.source)
         seen[key] += 1
         cell.id = hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest()[:10]
-    # A notebook that lacks cells of its source is not paired: saving it would delete them.
-    link = {SEAL: seal_of(notebook)} if questions else {"jupytext": PAIRING}
+    # A notebook that differs from its source is not paired: saving it would spoil the source.
+    seal = seal_of(notebook)
+    link = {SEAL: seal} if questions or seal != as_written else {"jupytext": PAIRING}
     notebook.metadata = nbformat.from_dict(METADATA | link)  # type: ignore[no-untyped-call]
     notebook.nbformat_minor = 5
     return notebook

@@ -27,7 +27,12 @@ def copy_course(folder: Path) -> tuple[int, int]:
         copy = folder / original.relative_to(MATERIAL)
         if not copy.exists():
             notebook = read_notebook(original)
-            clear_outputs(notebook)  # Lessons ask for a prediction before each result.
+            stored = [
+                (cell, cell.outputs) for cell in notebook.cells if "question" in cell.metadata
+            ]
+            clear_outputs(notebook)
+            for cell, outputs in stored:  # A question can be read before a kernel runs it.
+                cell.outputs = outputs
             unlink_from_source(notebook)
             write_notebook(notebook, copy)
             added += 1

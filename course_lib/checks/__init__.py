@@ -1,5 +1,5 @@
-"""Instant checks for the exercises."""
+"""Instant checks for the lessons and exercises."""
 
-from course_lib.checks.session import check, progress
+from course_lib.checks.session import ask, check, progress
 
-__all__ = ["check", "progress"]
+__all__ = ["ask", "check", "progress"]

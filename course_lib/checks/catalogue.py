@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from course_lib.checks.source import cells_in, load_tasks
 from course_lib.checks.task import Task
@@ -28,13 +29,25 @@ def tasks_of(lesson: str) -> list[Task]:
 
 
 def find_task(task_id: str) -> Task:
-    known = []
+    known: list[str] = []
     for path in sources_of(str(task_id).partition("-")[0]):
-        for task in tasks_in(path):
-            if task.id == task_id:
-                return task
-            known.append(task.id)
+        names = [cell.metadata.get("answer") for cell in _cells_of(path)]
+        if task_id in names:  # Only then is a source run.
+            return next(task for task in tasks_in(path) if task.id == task_id)
+        known += filter(None, names)
     raise ValueError(f"There is no task {task_id!r}. This set has {known}.")
+
+
+def question_text(name: str) -> str:
+    for path in sources_of(str(name).partition("-")[0]):
+        for cell in _cells_of(path):
+            if cell.metadata.get("question") == name:
+                return str(cell.source)
+    raise ValueError(f"There is no question {name!r}. Your copy may be of another edition.")
+
+
+def _cells_of(path: Path) -> list[Any]:
+    return cells_in(path.read_text(encoding="utf-8"))
 
 
 def tasks_in(path: Path) -> list[Task]:

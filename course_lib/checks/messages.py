@@ -3,7 +3,7 @@
 import textwrap
 
 from course_lib.checks.judging import Trial, Verdict
-from course_lib.checks.task import Task
+from course_lib.checks.task import GAP, Task
 from course_lib.checks.values import same, shown
 
 
@@ -18,6 +18,8 @@ def explain(task: Task, verdict: Verdict) -> str:
         )
     if trial is None:
         return "NOT ATTEMPTED YET. Write your answer in the cell above, run it, then run this cell."
+    if verdict.status == "not attempted":
+        return f"NOT ATTEMPTED YET. Type your code in place of {GAP}, and run the cell again."
     if verdict.status == "borrowed":
         return wrapped(
             f"NOT QUITE. Your answer calls {trial.got.borrowed}. That is a good habit at work, but "

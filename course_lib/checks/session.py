@@ -1,10 +1,12 @@
-"""The two calls that stand in an exercise notebook."""
+"""The calls that stand in a student's notebook."""
 
 import os
+from dataclasses import replace
 
-from course_lib.checks.catalogue import find_task, tasks_of
+from course_lib.checks.catalogue import find_task, question_text, tasks_of
 from course_lib.checks.judging import Status, judge
 from course_lib.checks.messages import explain
+from course_lib.checks.quiz import read_quiz
 from course_lib.checks.task import Answer
 
 _latest: dict[str, Status] = {}
@@ -16,6 +18,11 @@ LABELS = {
     "wrong": "wrong so far",
     "borrowed": "calls a library",
 }
+
+
+def ask(question_id: str, *results: object) -> object:
+    """Show a lesson's question. `results` (figures, tables or text) appear only after a guess."""
+    return replace(read_quiz(question_id, question_text(question_id)), results=results)
 
 
 def check(task_id: str, answer: Answer) -> None:

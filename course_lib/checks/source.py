@@ -42,7 +42,7 @@ def cells_in(text: str) -> list[Any]:
         kind = re.search(r" \[(markdown|raw)\]", options)
         if kind:
             source = re.sub(r"(?m)^# ?", "", source)
-        metadata = dict(re.findall(r"""(answer|written)=["']([^"']*)""", options))
+        metadata = dict(re.findall(r"""(answer|written|question)=["']([^"']*)""", options))
         metadata["title"] = options.strip().partition(" ")[0]
         cell_type = kind[1] if kind else "code"
         cells.append(SimpleNamespace(cell_type=cell_type, metadata=metadata, source=source))

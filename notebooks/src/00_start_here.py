@@ -1,4 +1,4 @@
-# %% [markdown] given=["99%", "10"]
+# %% [markdown] given=["99%", "15"]
 # # 00 · Start here
 #
 # **A model is right 99% of the time. Is it any good?**
@@ -9,7 +9,7 @@
 # instead.
 #
 # It is for you if you know basic Python and have fitted one model. You need no statistics beyond
-# averages. This page takes about 10 minutes.
+# averages. This page takes about 15 minutes.
 #
 # ## Check your installation
 #
@@ -19,9 +19,8 @@
 # %%
 import numpy as np
 
-from course_lib.checks import check
+from course_lib.checks import ask, check
 from course_lib.datasets import load
-from course_lib.display import NEGATIVE, POSITIVE, explore, new_plots, slider
 
 for name in ["thyroid", "diabetes", "heart_attack", "colon_cancer"]:
     y = load(name).y
@@ -31,11 +30,13 @@ for name in ["thyroid", "diabetes", "heart_attack", "colon_cancer"]:
 # You should see four lines. If you see `ModuleNotFoundError`, JupyterLab is running in another
 # Python than the course. Close it, and start it again with the command in the README.
 #
-# Most lessons have an *explorer*: a picture with sliders. Run the next two cells, then drag the
-# slider, or click it and use the arrow keys.
+# Most lessons have an *explorer*: a picture with sliders. Run the next cell, then drag the slider,
+# or click it and use the arrow keys. Code that only draws is folded. Click it if you are curious.
+
+# %% drawing
+from course_lib.display import NEGATIVE, POSITIVE, explore, new_plots, slider
 
 
-# %%
 def move_ill(ax, ill_patients):
     ill = places[:ill_patients]
     ax.scatter(ill % 50, ill // 50, s=60, marker="X", color=POSITIVE)
@@ -45,7 +46,6 @@ def move_ill(ax, ill_patients):
     )
 
 
-# %%
 places = np.random.default_rng(0).permutation(1000)
 (ax,) = new_plots(1, height=3)
 ax.scatter(places % 50, places // 50, s=10, color=NEGATIVE, alpha=0.35)
@@ -88,14 +88,86 @@ explore(
 #
 # <!-- end -->
 #
-# When a lesson says **Predict**, stop and make a guess before you run the next cell. A wrong guess
-# is the part that you will remember.
-#
 # The lessons repeat the experiments of two texts, and then go further. We call them *the article*
 # ([Building and Evaluating Classification ML Models](https://towardsdatascience.com/building-and-evaluating-classification-ml-models-9c3f45038ef4),
 # Towards Data Science) and *the lecture* ("Error metrics for skewed classes", from Stanford's
 # public Machine Learning course).
 #
+# ## Five minutes on masks
+#
+# The whole course counts patients with numpy. Compare an array with a number, and you get a
+# **mask**: one True or False for each patient.
+
+# %%
+age = np.array([25, 70, 64, 31, 80])
+ill = np.array([0, 1, 0, 0, 1])
+old = age >= 60
+old
+
+# %% [markdown]
+# True counts as 1, and False as 0. So the `sum` of a mask is a count, and its `mean` is a share. A
+# mask in square brackets picks out its patients.
+
+# %%
+print("old patients:", old.sum())
+print("as a share:  ", old.mean())
+print("their ages:  ", age[old])
+
+# %% [markdown]
+# For masks, `&` means *and*, `|` means *or*, and `~` means *not*. Three rules save trouble:
+#
+# - Python's own words `and`, `or` and `not` do not work on arrays.
+# - Put brackets around each comparison: `(age >= 60) & (ill == 1)`.
+# - Use `~` on a mask only. On whole numbers it gives nonsense, so write `ill == 0` and not `~ill`.
+#
+# Lessons ask for your guess before they show a result. Run the next cell, type a guess, and then
+# open the answer. A wrong guess is the part that you will remember.
+
+# %% [markdown] question="00-mask" given=["0.2", "5"]
+# What is `(old & (ill == 0)).mean()`?
+#
+# - [=] 0.2
+#
+# One patient is old and healthy. `mean` divides by all 5 patients, and not only by the old ones.
+
+# %%
+ask("00-mask", old & (ill == 0))
+
+# %% [markdown]
+# Lessons also let you type a line or two. **Your turn.** Put a mask in place of `____`, to count the
+# patients who are not old and are ill. Then run the cell, until it says `RIGHT`.
+
+
+# %% answer="00-step-masks" gap="~old"
+def young_and_ill(old, ill):
+    return np.sum(~old & (ill == 1))
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+cases(
+    examples=[([True, False, False], [1, 1, 1])],
+    draw=lambda rng: (rng.random(50) < 0.4, rng.integers(2, size=50)),
+)
+
+
+@mistake("Those are the old ones. Put `~` in front of a mask to turn it over.")
+def old_for_young(old, ill):
+    return np.sum(old & (ill == 1))
+
+
+@mistake("That counts every ill patient. Leave out the old ones.")
+def all_of_the_ill(old, ill):
+    return np.sum(ill == 1)
+
+
+@also_right
+def young_by_subtracting(old, ill):
+    return ill.sum() - ill[old].sum()
+
+
+# %% [markdown]
 # ## How exercises work
 #
 # Each lesson has an exercise set of the same name in the `exercises` folder. A task asks you to
@@ -111,9 +183,6 @@ def share_ill(y):
 
 
 # %% cases
-from course_lib.checks.authoring import also_right, cases, mistake
-
-
 def _patients(rng):
     rows = int(rng.integers(20, 200))
     return (rng.permutation(np.arange(rows) < rng.integers(1, 10)).astype(int),)
@@ -157,7 +226,7 @@ def share_ill(y):
 check("00-share-ill", share_ill)
 
 # %% [markdown]
-# The check shows an input that went wrong. When it recognises the mistake, it also names it. **Mend
+# The check shows an input that went wrong. When it recognises the mistake, it also names it. **Fix
 # the function above, and run its cell again** until the check says `RIGHT`.
 #
 # <details><summary>Hint</summary>
@@ -168,7 +237,8 @@ check("00-share-ill", share_ill)
 #
 # If your code raises an error, the check says `ERROR` and shows the input that caused it. The last
 # cell of each set shows your progress. Each set also has a written question, which no check can
-# mark; the course's repository has a model answer in its `solutions` folder.
+# mark. Double-click the words YOUR ANSWER HERE to type in it. The course's repository has a model
+# answer in its `solutions` folder.
 #
 # You are working in your own copy, so change whatever you like. To get a fresh notebook, rename
 # yours and start the course again: it adds missing files, and never overwrites one.

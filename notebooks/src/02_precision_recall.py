@@ -19,8 +19,9 @@
 import numpy as np
 
 from course_lib import Confusion, LogisticClassifier, confusion, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, NEGATIVE, POSITIVE, new_plot, new_plots, scorecard, show
+from course_lib.display import scorecard
 
 # %% [markdown]
 # ## Twenty patients, four boxes
@@ -32,12 +33,14 @@ from course_lib.display import BASELINE, NEGATIVE, POSITIVE, new_plot, new_plots
 ill = np.array([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 1])
 score = np.array([2, 5, 8, 11, 14, 17, 20, 23, 26, 30, 34, 37, 40, 43, 46, 52, 63, 72, 80, 94])
 flagged = score >= 50
+
+# %% drawing
 for name, row in [("score", score), ("ill", ill), ("flagged", flagged)]:
     print(f"{name:<8}", *(f"{value:2d}" for value in row))
 
 # %% [markdown]
 # Each patient is ill or healthy, and is flagged or not. That makes four boxes. **Count** the
-# patients in each box before you run the next cell.
+# patients in each box.
 #
 # | | flagged | not flagged |
 # |---|---|---|
@@ -47,12 +50,56 @@ for name, row in [("score", score), ("ill", ill), ("flagged", flagged)]:
 # In the two-word names, the second word is what the model said. The first word says whether the
 # model was right. This table of counts is the **confusion matrix**.
 
+# %% [markdown] question="02-count-alarms"
+# How many of the 20 patients are false alarms?
+#
+# - [=] 2
+#
+# Five patients are flagged, and the ones with the scores 63 and 80 are healthy. If you answered 1,
+# you may have counted the miss: the ill patient with the score 34.
+
 # %%
-tp = np.sum((ill == 1) & flagged)
-fn = np.sum((ill == 1) & ~flagged)
-fp = np.sum((ill == 0) & flagged)
-tn = np.sum((ill == 0) & ~flagged)
-print(f"TP {tp}   FN {fn}\nFP {fp}   TN {tn}")
+counts = confusion(ill, flagged)
+ask("02-count-alarms", counts)
+
+# %% [markdown]
+# Numpy counts a box with two masks. The found patients are `np.sum((ill == 1) & flagged)`: ill
+# *and* flagged.
+#
+# **Your turn.** Type a mask in place of `____` to count the misses, and run the cell.
+
+
+# %% answer="02-step-misses" gap="~flagged"
+def count_misses(ill, flagged):
+    return np.sum((ill == 1) & ~flagged)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _patients(rng):
+    rows = int(rng.integers(30, 90))
+    return (rng.random(rows) < 0.3).astype(int), rng.random(rows) < 0.4
+
+
+cases(examples=[([1, 1, 1, 0], [True, False, False, True]), ([0], [False])], draw=_patients)
+
+
+@mistake("Those are the found patients. A miss is *not* flagged, and `~` means not.")
+def found_for_missed(ill, flagged):
+    return np.sum((ill == 1) & flagged)
+
+
+@mistake("That counts every ill patient. Keep only those who are not flagged.")
+def every_ill_patient(ill, flagged):
+    return np.sum(ill == 1)
+
+
+@also_right
+def misses_by_subtracting(ill, flagged):
+    return ill.sum() - ill[flagged].sum()
+
 
 # %% [markdown]
 # Two people look at this table, and they ask different questions.
@@ -62,23 +109,44 @@ print(f"TP {tp}   FN {fn}\nFP {fp}   TN {tn}")
 #
 # $$\text{recall} = \frac{TP}{TP + FN} \qquad\qquad \text{precision} = \frac{TP}{TP + FP}$$
 
-# %%
-print(f"recall:    {tp} of {tp + fn} ill patients     = {tp / (tp + fn):.2f}")
-print(f"precision: {tp} of {tp + fp} flagged patients = {tp / (tp + fp):.2f}")
+# %% [markdown]
+# **Your turn.** Write precision from the counts. You do not need all three.
+
+
+# %% answer="02-step-precision" gap="found / (found + false_alarms)"
+def precision_from(found, false_alarms, misses):
+    return found / (found + false_alarms)
+
+
+# %% cases
+cases(examples=[(3, 2, 1), (4, 0, 4)], draw=lambda rng: tuple(rng.integers(1, 50, 3).tolist()))
+
+
+@mistake("That is recall. Precision looks at the flagged patients, so misses play no part.")
+def recall_for_precision(found, false_alarms, misses):
+    return found / (found + misses)
+
+
+@mistake("Put brackets around the sum. Python divides before it adds.")
+def sum_without_brackets(found, false_alarms, misses):
+    return found / found + false_alarms
+
+
+@also_right
+def precision_by_complement(found, false_alarms, misses):
+    return 1 - false_alarms / (found + false_alarms)
+
 
 # %% [markdown]
-# The same 3 patients are on top of both fractions. Only the group that we compare them with
-# changes. From now on, `confusion` will count for us. It takes the truth first, as scikit-learn
-# does.
+# The found patients are on top of both fractions. Only the group that we compare them with changes.
+# From now on, `confusion` will count for us. At work, you will call scikit-learn. Both take the
+# truth first.
 
 # %%
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
-counts = confusion(ill, flagged)
-print(counts)
-print(f"course_lib:   recall {counts.recall:.2f}, precision {counts.precision:.2f}")
-print(f"scikit-learn: recall {recall_score(ill, flagged):.2f}, ", end="")
-print(f"precision {precision_score(ill, flagged):.2f}")
+print("course_lib:  ", counts.recall, counts.precision)
+print("scikit-learn:", recall_score(ill, flagged), precision_score(ill, flagged))
 print(confusion_matrix(ill, flagged))
 
 # %% [markdown]
@@ -86,10 +154,18 @@ print(confusion_matrix(ill, flagged))
 # holds the 14 true *negatives*. Books differ too. Always check which box is which.
 #
 # Now move the threshold. First find every ill patient with as few false alarms as you can. Then
-# make the precision perfect. Can you do both at once? What happens at the far right?
+# make the precision perfect. Try to do both at once, and look at the far right too.
 
-# %%
-from course_lib.display import explore, plot_confusion, slider
+# %% drawing
+from course_lib.display import (
+    BASELINE,
+    NEGATIVE,
+    POSITIVE,
+    explore,
+    new_plots,
+    plot_confusion,
+    slider,
+)
 
 
 def move_threshold(axes, threshold):
@@ -104,7 +180,6 @@ def move_threshold(axes, threshold):
     )
 
 
-# %%
 axes = new_plots(2, height=2.8)
 axes[0].scatter(score[ill == 0], ill[ill == 0], s=25, color=NEGATIVE)
 axes[0].scatter(score[ill == 1], ill[ill == 1], s=60, marker="x", color=POSITIVE)
@@ -117,11 +192,23 @@ explore(
     threshold=slider(range(0, 101, 5), start=50),
 )
 
-# %% [markdown]
-# You cannot have both, because some healthy patients score higher than some ill ones. A lower
-# threshold never lowers recall. It *usually* lowers precision, but not always: precision jumps up
-# whenever the next flagged patient is ill.
+# %% [markdown] question="02-lower-threshold" given=["55"]
+# You lower the threshold by one step. What can happen to precision?
 #
+# - [ ] It can only fall or stay.
+#   That is the usual direction. But try the step from 55 to 50.
+# - [ ] It can only rise or stay.
+#   That is true of recall, because a found patient stays found.
+# - [x] It can fall or rise.
+#
+# Precision falls when the next flagged patient is healthy, and jumps up when that patient is ill.
+# No threshold makes both metrics perfect here, because some healthy patients score higher than some
+# ill ones.
+
+# %%
+ask("02-lower-threshold")
+
+# %% [markdown]
 # <!-- generated: library metrics.confusion metrics.precision -->
 #
 # <details><summary>The library's own lines</summary>
@@ -152,8 +239,6 @@ explore(
 # Back to the lecture's cancer, with a prevalence of 0.5%. We simulate the patients, and use each
 # one's true risk as the score. An honest model flags a risk of 0.2 or more. Three cheats compete
 # with it. The newest one flags only the single patient with the highest risk.
-#
-# **Predict.** Which of the four gets the best recall? Which gets the best precision?
 
 # %%
 patients = simulate_patients(100_000, prevalence=0.005, separation=3.3)
@@ -165,35 +250,35 @@ answers = {
     "honest": risk >= 0.2,
 }
 models = {name: confusion(y, answer) for name, answer in answers.items()}
-scorecard(models, "precision", "recall")
 
-# %% [markdown]
-# The honest model wins neither. At one point the lecture says that high precision *or* high recall
-# shows a good model. The table shows why that "or" must be an "and":
+# %% [markdown] question="02-best-precision"
+# Which of the four gets the best precision?
 #
-# - *Always one* has a recall of 1. Its precision is 0.005, which is only the prevalence.
-# - *Only the surest* has a precision of 1, and misses 499 patients.
+# - [ ] Always zero
+#   It raises no false alarm, but it finds nobody either. Its precision is zero out of zero.
+# - [ ] Always one
+#   It finds everybody, which is recall. Nearly all of its alarms are false.
+# - [x] Only the surest
+# - [ ] The honest model
+#   It is the most useful model. But to find many patients, it has to raise some false alarms.
 #
-# Each cheat buys one metric by giving up the other. Only the honest model does fairly well on both.
+# *Only the surest* has a precision of 1, and misses 499 patients. *Always one* has a recall of 1,
+# and its precision of 0.005 is only the prevalence. Each cheat buys one metric by giving up the
+# other. Only the honest model does fairly well on both.
 #
-# The always-zero rule has no precision at all. It flags nobody, so the fraction is zero out of
-# zero: **undefined**. In code that is NaN, "not a number". It is not the same as 0, which would say
-# "the model raised alarms, and all were false". Watch what scikit-learn does.
+# At one point the lecture says that high precision *or* high recall shows a good model. That "or"
+# must be an "and".
 
 # %%
-import warnings
-
-with warnings.catch_warnings(record=True) as caught:
-    warnings.simplefilter("always")
-    print("scikit-learn's precision:", precision_score(y, answers["always zero"]))
-print("with a warning:", caught[0].category.__name__)
-on_request = precision_score(y, answers["always zero"], zero_division=np.nan)
-print("undefined when we ask for that:", np.isnan(on_request))
+ask("02-best-precision", scorecard(models, "precision", "recall"))
 
 # %% [markdown]
-# It warns you, and then returns 0. If you hide the warning and average that 0 with other results,
-# the average holds a number that nobody measured. `course_lib` always gives NaN, and its tables
-# print "undefined".
+# A fraction of zero out of zero is **undefined**. In code that is NaN, "not a number". It is not
+# the same as 0. A precision of 0 would say "the model raised alarms, and all were false".
+#
+# `course_lib` gives NaN, and its tables print "undefined". scikit-learn's `precision_score` warns
+# you, and then returns 0. If you average that 0 with other results, the average holds a number that
+# nobody measured. Pass `zero_division=np.nan` to get NaN there too.
 #
 # ## One number from two
 #
@@ -203,8 +288,37 @@ print("undefined when we ask for that:", np.isnan(on_request))
 #
 # $$F_1 = \frac{2 \times \text{precision} \times \text{recall}}{\text{precision} + \text{recall}}
 # = \frac{2\,TP}{2\,TP + FP + FN}$$
+#
+# **Your turn.** Write the first form.
 
-# %%
+
+# %% answer="02-step-f1" gap="2 * precision * recall / (precision + recall)"
+def harmonic_mean(precision, recall):
+    return 2 * precision * recall / (precision + recall)
+
+
+# %% cases
+cases(examples=[(0.1, 1.0), (0.5, 0.5)], draw=lambda rng: tuple(rng.uniform(0.05, 1, 2).tolist()))
+
+
+@mistake("That is the plain mean. F1 has the product on top, and the sum below.")
+def plain_mean(precision, recall):
+    return (precision + recall) / 2
+
+
+@mistake("Multiply by 2. When precision and recall are equal, F1 should equal them.")
+def half_of_f1(precision, recall):
+    return precision * recall / (precision + recall)
+
+
+@also_right
+def f1_by_reciprocals(precision, recall):
+    return 2 / (1 / precision + 1 / recall)
+
+
+# %% drawing
+from course_lib.display import new_plot, show
+
 precision, recall = np.linspace(0, 1, 101), 1.0
 ax = new_plot("precision", "combined number", title="When recall is perfect", ylim=(0, 1.03))
 ax.plot(precision, (precision + recall) / 2, "--", color=BASELINE, label="plain mean")
@@ -218,7 +332,8 @@ scorecard(models, "precision", "recall", "f1")
 # %% [markdown]
 # In the figure, perfect recall cannot save an F1 when precision is poor. In the table, F1 puts all
 # three cheats near 0, far below the honest model. The second form of the formula even works for the
-# always-zero rule: nothing found and some misses make an F1 of exactly 0.
+# always-zero rule: nothing found and some misses make an F1 of exactly 0. In scikit-learn, this is
+# `f1_score`.
 #
 # <!-- generated: library metrics.f1 -->
 #
@@ -239,35 +354,41 @@ scorecard(models, "precision", "recall", "f1")
 # The lecture insists that the *rare* class gets the label 1. That sounds like a matter of taste.
 # Suppose that a file arrives in which 1 means "healthy". We keep the same patients and the same
 # decisions, and only swap the names.
-#
-# **Predict.** What is the F1 of the model that calls everyone healthy?
 
 # %%
 swapped = {
     "calls everyone healthy": confusion(1 - y, 1 - answers["always zero"]),
     "honest": confusion(1 - y, 1 - answers["honest"]),
 }
-scorecard(swapped, "precision", "recall", "f1")
+
+# %% [markdown] question="02-swapped-f1"
+# With the names swapped, what is the F1 of the model that calls everyone healthy? Guess a number
+# from 0 to 1.
+#
+# - [=] 0.997
+#
+# It is tempting to answer 0, as before: this model still finds no cancer. But precision, recall and
+# F1 are all about the class called positive. Now they measure how well we find healthy people, and
+# that is easy.
+
+# %%
+ask("02-swapped-f1", scorecard(swapped, "precision", "recall", "f1"))
 
 # %% [markdown]
-# The useless model's F1 has jumped from 0 to 0.997, and it still finds no cancer. Precision, recall
-# and F1 are all about the class called positive. Now they measure how well we find healthy people,
-# and that is easy.
-#
-# This happens in practice: in scikit-learn's own breast cancer data, a malignant tumour has the
+# Such files are real: in scikit-learn's own breast cancer data, a malignant tumour has the
 # label 0. When the rare class is not 1, name it with `positive=`. (scikit-learn calls this
 # `pos_label=`.)
 
 # %%
-mended = confusion(1 - y, 1 - answers["always zero"], positive=0)
-print(mended, f"  F1 {mended.f1:.3f}")
+fixed = confusion(1 - y, 1 - answers["always zero"], positive=0)
+print(fixed)
 
 # %% [markdown]
-# The F1 is 0 again, as it should be.
+# The counts are about cancer again: nobody found, and 500 missed.
 #
 # ## The box that F1 never opens
 #
-# Why did the swap matter so much? Look at the formula for F1 again. It holds TP, FP and FN, but
+# Look at the formula for F1 again. It holds TP, FP and FN, but
 # no TN. The article offers F1 for the case when both classes matter. Yet F1 gives no credit for
 # clearing a healthy patient. Three other metrics do:
 #
@@ -275,25 +396,28 @@ print(mended, f"  F1 {mended.f1:.3f}")
 #   for the healthy.
 # - **Balanced accuracy** is the mean of recall and specificity. Guessing scores 0.5, at any
 #   prevalence.
-# - **MCC**, the Matthews correlation, is the correlation between the labels and the predictions. It
-#   is 1 for a perfect model, 0 for guessing, and −1 for a model that is always wrong.
+# - **MCC**, the Matthews correlation, compares the column of labels with the column of predictions.
+#   A *correlation* says how closely two columns rise and fall together. It is 1 if they always do,
+#   0 if they have nothing to do with each other, and −1 if one is high whenever the other is low.
+#   So MCC is 1 for a perfect model, and 0 for guessing.
 #
-# Here they are for our twenty patients, by hand and from the library.
+# Here they are for our twenty patients. In scikit-learn they are `recall_score` with `pos_label=0`,
+# `balanced_accuracy_score` and `matthews_corrcoef`.
 
 # %%
-specificity = tn / (tn + fp)
-balanced_accuracy = (tp / (tp + fn) + specificity) / 2
+specificity = counts.tn / (counts.tn + counts.fp)
+balanced_accuracy = (counts.recall + specificity) / 2
 mcc = np.corrcoef(ill, flagged)[0, 1]
 print(f"by hand: {specificity:.3f}, {balanced_accuracy:.3f}, {mcc:.3f}")
 scorecard({"twenty patients": counts}, "specificity", "balanced_accuracy", "mcc")
 
-# %% [markdown]
+# %% [markdown] given=["40", "10"]
 # Now keep three boxes fixed, at 40 found, 10 misses and 40 false alarms, and change only the number
-# of cleared patients. Start at 10. Is that model better than guessing? Then slide to the right, and
-# watch which bar stays still.
+# of cleared patients. Start at 10, and compare the shares of the ill and of the healthy who are
+# flagged. Then slide to the right, and watch the three bars.
 
 
-# %%
+# %% drawing
 def move_cleared(axes, cleared):
     now = Confusion(tp=40, fn=10, fp=40, tn=cleared)
     plot_confusion(axes[0], now)
@@ -306,7 +430,6 @@ def move_cleared(axes, cleared):
     )
 
 
-# %%
 axes = new_plots(2, height=2.8)
 axes[1].set(xlabel="metric", ylabel="value", xlim=(-0.6, 2.6), ylim=(-0.5, 1.05))
 axes[1].set_xticks([0, 1, 2], ["F1", "balanced accuracy", "MCC"])
@@ -384,7 +507,7 @@ scorecard(results, "precision", "recall", "f1", "balanced_accuracy", "mcc", digi
 # But which threshold is better? F1 and MCC say 0.5. Balanced accuracy says 0.02. The counts explain
 # why they disagree.
 
-# %%
+# %% drawing
 axes = new_plots(2, height=2.8)
 for ax, name in zip(axes, ["threshold 0.5", "threshold 0.02"], strict=True):
     plot_confusion(ax, results[name])
@@ -414,37 +537,53 @@ print(f"so in balanced accuracy, one miss counts as {negatives / positives:.0f} 
 # - F1 is high only when both are high. It needs the rare class to be the positive one.
 # - F1 ignores the true negatives. Balanced accuracy and MCC use all four boxes.
 #
+# These are facts about counts, so they hold for every kind of model.
+#
 # ## Test yourself
 
-# %% [markdown] given=["60", "30", "90", "0.25", "0.33", "0.98"]
+# %% [markdown] question="02-test-recall" given=["60", "30", "90", "0.25", "0.33"]
 # **1.** A model flags 60 patients, and 30 of them are ill. It misses 90 other ill patients. What
-# are its precision, recall and F1?
+# is its recall?
 #
-# <details><summary>Answer</summary>
+# - [=] 0.25
 #
-# Precision is 30 / 60 = 0.5. Recall is 30 / (30 + 90) = 0.25. F1 is 60 / (60 + 30 + 90) = 0.33,
-# which is nearer to the smaller of the two.
+# Recall is 30 / (30 + 90). If you answered 0.5, that is the precision, 30 / 60. F1 is 0.33, which
+# is nearer to the smaller of the two.
+
+# %%
+ask("02-test-recall")
+
+# %% [markdown] question="02-test-coding" given=["0.98"]
+# **2.** A model for a rare illness has an F1 of 0.98 and a balanced accuracy of 0.5. What is the
+# likely cause?
 #
-# </details>
+# - [ ] The model is good, and balanced accuracy is too strict.
+#   Balanced accuracy is 0.5 for guessing, at any prevalence. No good model scores that.
+# - [x] F1 was computed with the common class as the positive one.
+# - [ ] The model flags too many patients as ill.
+#   With a rare illness, that would ruin precision, and so F1.
 #
-# **2.** Can recall be undefined?
+# Balanced accuracy is the same whichever class is positive. It says that this model is no better
+# than guessing.
+
+# %%
+ask("02-test-coding")
+
+# %% [markdown] question="02-test-baseline" given=["99.5%"]
+# **3.** In lesson 01, the always-zero rule had an accuracy of 99.5%. What are its precision and F1?
 #
-# <details><summary>Answer</summary>
+# - [ ] Both are 0.
+#   A precision of 0 would mean that it raised alarms, and that all were false. It raises none.
+# - [ ] Both are undefined.
+#   F1 also has the misses under its line, so it does not divide by zero.
+# - [x] Precision is undefined, and F1 is 0.
 #
-# Yes, when the test set has no positives. Then there is nobody to find, and no model can be judged
-# on finding them. The next lesson shows how easily this happens.
-#
-# </details>
-#
-# **3.** A model for a rare illness has an F1 of 0.98 and a balanced accuracy of 0.5. What went
-# wrong?
-#
-# <details><summary>Answer</summary>
-#
-# F1 was computed with the common class as the positive one. Balanced accuracy is the same whichever
-# class is positive, and it says that the model is no better than guessing.
-#
-# </details>
-#
+# Precision divides by the flagged patients, and there are none. F1 divides by 2 TP + FP + FN, which
+# holds the misses.
+
+# %%
+ask("02-test-baseline")
+
+# %% [markdown]
 # Practise in [exercise set 02](../exercises/02_precision_recall.ipynb). Then go on to
 # [lesson 03](03_splitting_data.ipynb), which asks where the test set should come from.

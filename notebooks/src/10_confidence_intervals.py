@@ -272,7 +272,7 @@ show(
 # `_lowest_share`, in `course_lib/_engine/wilson.py`:
 #
 # ```python
-# if hits == 0:
+# if hits <= 0:
 #     return 0.0
 # z = z_score(level)
 # low = (hits + z**2 / 2 - z * math.sqrt(hits * (1 - hits / n) + z**2 / 4)) / (n + z**2)

@@ -159,27 +159,19 @@ explore(
 # `compare`, in `course_lib/intervals.py`:
 #
 # ```python
-# metric, level, resamples = _checked(metric, level, resamples)
-# rng = generator(seed)
+# question = _question(metric, miss, false_alarm, level, resamples, seed)
+# truth, a, b = question.columns(y_true, positive, a=a, b=b)
+# group = group_numbers(truth, groups)
+# name = "paired-jackknife" if metric in (*RANKING, "brier") else "paired-dirichlet"
+# name = name if group is None else f"grouped-{name}"
 #
-# if metric in RANKING:
-#     truth, first = truth_and_scores(y_true, a, positive, "a")
-#     _, second = truth_and_scores(truth, b, None, "b")
-#     one, other = (RANKING[metric](truth, scores) for scores in (first, second))
-# else:
-#     truth, first, second = positive_flags(positive, y_true=y_true, a=a, b=b)
-#     one, other = (getattr(confusion(truth, flags), metric) for flags in (first, second))
-# estimate = one - other
-# name = "paired-jackknife" if metric in RANKING else "paired-dirichlet"
-# if math.isnan(estimate):
+# gap = question.measured(truth, a) - question.measured(truth, b)
+# if math.isnan(gap):
 #     return Interval(math.nan, math.nan, math.nan, name)
-#
-# if metric in RANKING:
-#     down, up = paired_margins(truth, first, second, metric, level)
-#     bounds = estimate - down, estimate + up
-# else:
-#     bounds = paired_bounds(truth, first, second, metric, level, resamples, rng)
-# return _around(estimate, bounds, (-2, 2) if metric == "mcc" else (-1, 1), name)
+# low, high = question.limits
+# return _around(
+#     gap, question.gap_bounds(truth, a, b, gap, group), (low - high, high - low), name
+# )
 # ```
 #
 # </details>

@@ -1,4 +1,4 @@
-"""A number in a lesson's prose or alt text must be one that a cell shows.
+"""A number in a lesson's prose, questions or alt text must be one that a cell shows.
 
 It must stand, digit for digit, in the code or output of the same `##` section, or have been quoted
 earlier. A percentage may quote a share (95.5% for 0.955). Facts from outside, and made-up examples,
@@ -11,6 +11,7 @@ from decimal import Decimal
 
 from course_files import LESSONS, each, read
 
+from course_lib.checks.catalogue import question_text
 from course_tools.passages import PASSAGE
 
 NUMBER = re.compile(r"(?<![\w.])(\d+(?:[,_]\d{3})*(?:\.\d+)?)(%?)(?!\w|\.\d)")
@@ -56,6 +57,9 @@ def sections(notebook):
         if cell.cell_type == "code":
             prose += f"\n{alt_text(cell)}"
             allowed |= shown_by(cell)
+            if "question" in cell.metadata:
+                prose += f"\n{question_text(cell.metadata.question)}"
+                allowed |= numbers(" ".join(cell.metadata.get("given", [])))
             continue
         own = PASSAGE.sub("", cell.source)
         for i, part in enumerate(re.split(r"^(?=## )", own, flags=re.MULTILINE)):

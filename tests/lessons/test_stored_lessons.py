@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 import pytest
-from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, read
+from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, is_folded, read
 
 from course_tools.building import stale_files
 
@@ -63,7 +63,7 @@ def test_links_resolve(path):
 def test_figures_have_alt_text_and_labelled_axes(path):
     for cell in code_cells(path):
         for data in (output.data for output in cell.outputs if "data" in output):
-            if "image/png" in data:
+            if "<img" in data.get("text/html", ""):
                 assert re.search(r'<img [^>]*alt="[^"]{40,}"', data["text/html"]), cell.source
                 assert not re.search(r"^\| x: .*''", data["text/plain"], re.MULTILINE), cell.source
 
@@ -71,10 +71,10 @@ def test_figures_have_alt_text_and_labelled_axes(path):
 @each(LESSONS)
 def test_cells_are_short(path):
     for cell in code_cells(path):
-        assert len(cell.source.splitlines()) <= 15, cell.source
+        assert len(cell.source.splitlines()) <= (35 if is_folded(cell) else 15), cell.source
 
 
 @each(LESSONS[1:])
-@pytest.mark.parametrize("part", ["## Takeaways", "## Test yourself", "<details>", "../exercises/"])
+@pytest.mark.parametrize("part", ["## Takeaways", "## Test yourself", "../exercises/"])
 def test_has_its_closing_parts(path, part):
     assert any(part in cell.source for cell in read(path).cells)
