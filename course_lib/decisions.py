@@ -51,8 +51,8 @@ def threshold_by_precision(
     allowed = sweep.precision >= in_range(at_least, "at_least", 0, 1)
     if not allowed.any():
         raise ValueError(
-            f"at_least is {at_least:g}, but no threshold gives a precision above "
-            f"{sweep.precision.max():.3f}. Lower at_least, or find a better model."
+            f"at_least is {at_least}, but no threshold gives a precision above "
+            f"{sweep.precision.max()}. Lower at_least, or find a better model."
         )
     return _threshold(sweep, _first_best(np.where(allowed, sweep.recall, -1)))
 

@@ -20,6 +20,7 @@ class ConstantClassifier(Classifier):
     """
 
     probability: float = 0.0
+    _reads_features = False
 
     def _learn(self, X: ArrayLike, truth: Flags) -> None:
         self.probability_ = in_range(self.probability, "probability", 0, 1)
@@ -59,9 +60,4 @@ class LogisticClassifier(Classifier):
         return self.weights is None or self._balanced()
 
     def _probability(self, X: ArrayLike) -> Floats:
-        table = feature_table(X)
-        if table.shape[1] != len(self.coef_):
-            raise ValueError(
-                f"X has {table.shape[1]} column(s). Give the {len(self.coef_)} used for fitting."
-            )
-        return sigmoid(table @ self.coef_ + self.intercept_)
+        return sigmoid(feature_table(X) @ self.coef_ + self.intercept_)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._engine.inputs import Array, labels, read_only, same_kind, same_length
+from course_lib._engine.inputs import Array, class_codes, read_only
 from course_lib.metrics import Confusion, measure_name
 
 
@@ -52,15 +52,14 @@ class ConfusionMatrix:
 def confusion_matrix(y_true: ArrayLike, y_pred: ArrayLike) -> ConfusionMatrix:
     """Count each pair of true class and predicted class.
 
+    The classes are sorted, or keep the order of an ordered categorical.
+
     >>> confusion_matrix(["a", "b", "c", "c"], ["a", "c", "c", "c"]).macro("recall")
     0.6666666666666666
     """
-    truth, predicted = labels(y_true, "y_true"), labels(y_pred, "y_pred")
-    same_length(y_true=truth, y_pred=predicted)
-    same_kind(y_true=truth, y_pred=predicted)
-    names, codes = np.unique(np.append(truth, predicted), return_inverse=True)
-    row, column = np.split(codes, 2)  # The true class picks the row, the prediction the column.
+    # The true class picks the row, the prediction the column.
+    names, (row, column) = class_codes(y_true=y_true, y_pred=y_pred)
     counts = np.zeros((len(names), len(names)), dtype=int)
     np.add.at(counts, (row, column), 1)
     read_only(counts)
-    return ConfusionMatrix(labels=tuple(names.tolist()), counts=counts)
+    return ConfusionMatrix(labels=tuple(names), counts=counts)

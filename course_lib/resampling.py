@@ -77,7 +77,7 @@ def _two_classes(X: ArrayLike, y: ArrayLike, ratio: float) -> tuple[Array, Array
     minority, majority = (first, second) if len(first) < len(second) else (second, first)
     if round(in_range(ratio, "ratio", 0, ends=False) * len(majority)) < len(minority):
         raise ValueError(
-            f"ratio is {ratio:g}, but y is already at {len(minority) / len(majority):.3g} "
+            f"ratio is {ratio}, but y is already at {len(minority) / len(majority):.3g} "
             f"({len(minority)} to {len(majority)} rows). Give a higher ratio."
         )
     return X, y, minority, majority

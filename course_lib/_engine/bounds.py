@@ -5,7 +5,13 @@ import math
 import numpy as np
 
 from course_lib._engine.bootstrap import measure_of, middle
-from course_lib._engine.clusters import HOPELESS, GroupedCounts, design_effect, mean_without, ranking_without
+from course_lib._engine.clusters import (
+    HOPELESS,
+    GroupedCounts,
+    design_effect,
+    mean_without,
+    ranking_without,
+)
 from course_lib._engine.inputs import Array, Flags, Floats
 from course_lib._engine.jackknife import jackknife_variance, leave_one_out
 from course_lib._engine.ranking import at_or_above, sorted_by_class

@@ -1,13 +1,13 @@
 """What scikit-learn asks of a classifier, so ours work in its pipelines without importing it."""
 
+import sys
 from dataclasses import dataclass, fields
-from numbers import Integral
-from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib._engine.frames import column_names
 from course_lib._engine.inputs import (
     Array,
     Flags,
@@ -16,7 +16,9 @@ from course_lib._engine.inputs import (
     labels,
     positive_flags,
     same_length,
+    warn,
 )
+from course_lib._engine.renaming import positive_among
 from course_lib.metrics import confusion
 
 
@@ -25,6 +27,7 @@ class Classifier:
     """A subclass gives `_learn` and `_probability`, in terms of "positive" and "negative"."""
 
     positive: object = None
+    _reads_features: ClassVar[bool] = True
 
     def _learn(self, X: ArrayLike, truth: Flags) -> None:
         raise NotImplementedError
@@ -42,34 +45,59 @@ class Classifier:
         Some of scikit-learn, such as cross_val_predict for probabilities, first renames the
         labels 0 and 1 in sorted order. Labels that are 0 and 1 already are safe from that.
         """
-        y = labels(y, "y")
-        (truth,) = positive_flags(self._positive_among(y), y=y)
-        same_length(X=as_array(X, "X"), y=y)
+        if y is None:
+            raise ValueError("y is None, but y should be a 1d array of labels.")
+        y, table = labels(y, "y"), as_array(X, "X")
+        positive = positive_among(y, self.positive, matters=not self._treats_classes_alike())
+        (truth,) = positive_flags(positive, y=y)
+        same_length(X=table, y=y)
         if truth.all() or not truth.any():
             raise ValueError("y holds one class only. Fit on rows of both classes.")
         self._learn(X, truth)
+        if self._reads_features:
+            self.n_features_in_, self._names = table.shape[1], column_names(X)
         self.classes_: Array = np.unique(y)
         self._positive_column = int(self.classes_[1] == y[truth][0])
         return self
 
-    def _positive_among(self, y: Array) -> object:
-        """Cope with labels that scikit-learn renamed, which hides the one that was positive."""
-        is_other_label = isinstance(
-            self.positive, str | bytes | Integral
-        ) and self.positive not in (0, 1)
-        if not (is_other_label and y.dtype.kind == "i" and set(np.unique(y)) == {0, 1}):
-            return self.positive
-        if self._treats_classes_alike():
-            return 1
-        raise ValueError(
-            f"positive is {self.positive!r}, but y holds 0 and 1; scikit-learn may have renamed "
-            f"the labels. Leave positive out, and give y == {self.positive!r} as the labels."
-        )
+    @property
+    def feature_names_in_(self) -> Array:
+        """The names of the columns used for fitting, if they had any."""
+        names = getattr(self, "_names", None)
+        if not _are_text(names):
+            raise AttributeError("feature_names_in_ needs a fit on columns with names.")
+        return np.array(names, dtype=object)
+
+    def _need_fitted_columns(self, X: ArrayLike) -> None:
+        fitted, given, shape = self._names, column_names(X), as_array(X, "X").shape
+        if len(shape) != 2:
+            return  # The check of the table itself says what is wrong.
+        if shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input. Give the columns used for fitting."
+            )
+        unnamed = (None, list(range(shape[1])))  # pandas numbers columns that have no names.
+        if fitted is None or fitted == given or (fitted in unnamed and _are_text(given)):
+            return
+        if given in unnamed and _are_text(fitted):
+            advice = f"X has no column names, so they are taken to be {fitted}, in that order."
+            warn(advice, UserWarning)
+        elif given is not None:
+            j = next(j for j in range(shape[1]) if fitted[j] != given[j])
+            raise ValueError(
+                f"X has {given[j]!r} as column {j}, where the fit had {fitted[j]!r}. "
+                "Give the columns used for fitting, in the same order."
+            )
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return one column of probabilities for each class, in the order of `classes_`."""
         if not hasattr(self, "classes_"):
-            raise ValueError(f"This {type(self).__name__} is not fitted. Call fit(X, y) first.")
+            # scikit-learn's error is a ValueError too, and only a caller who loaded it can name it.
+            error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", ValueError)
+            raise error(f"This {type(self).__name__} is not fitted. Call fit(X, y) first.")
+        if self._reads_features:
+            self._need_fitted_columns(X)
         p = self._probability(X)
         return np.column_stack([1 - p, p] if self._positive_column else [p, 1 - p])
 
@@ -80,7 +108,10 @@ class Classifier:
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the accuracy, scikit-learn's default score. Lesson 01 shows why to distrust it."""
-        counts = confusion(y, self.predict(X), positive=self.classes_[self._positive_column])
+        predicted = self.predict(X)
+        if predicted.dtype == bool:  # These are labels, and must not be read as "flagged".
+            predicted = predicted.astype(np.int8)
+        counts = confusion(y, predicted, positive=self.classes_[self._positive_column])
         return float(counts.accuracy)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -93,14 +124,17 @@ class Classifier:
             setattr(self, name, value)
         return self
 
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        return SimpleNamespace(
+    def __sklearn_tags__(self) -> Any:
+        utils = sys.modules["sklearn.utils"]  # Only scikit-learn asks, so it is loaded.
+        blind = not self._reads_features
+        return utils.Tags(
             estimator_type="classifier",
-            requires_fit=True,
-            array_api_support=False,
-            input_tags=SimpleNamespace(pairwise=False, sparse=False, allow_nan=False),
-            target_tags=SimpleNamespace(required=True, multi_output=False),
-            classifier_tags=SimpleNamespace(multi_class=False, multi_label=False, poor_score=False),
-            regressor_tags=None,
-            transformer_tags=None,
+            no_validation=blind,
+            input_tags=utils.InputTags(allow_nan=blind),
+            target_tags=utils.TargetTags(required=True),
+            classifier_tags=utils.ClassifierTags(multi_class=False, poor_score=blind),
         )
+
+
+def _are_text(names: list[Any] | None) -> bool:
+    return names is not None and all(isinstance(name, str) for name in names)

@@ -9,42 +9,107 @@ from course_lib._engine.inputs import Array, Flags
 FEW_GROUPS = 14  # Up to here, every possible choice is tried.
 STARTS = 3
 MOST_CANDIDATES = 40
+MOST_CELLS = 1_000_000  # In the table of groups by classes.
+BARRED = 1 / 3  # The share of groups that a search may not take, so that seeds differ.
+SLACK = 0.04  # What a seed's own choice may add to the misfit: about 10% in prevalence.
 
 
 def choose_groups(
-    counts: Array, totals: Array, shares: tuple[float, float], leave: int, rng: np.random.Generator
+    label: Array,
+    group: Array,
+    totals: Array,
+    shares: tuple[float, float],
+    leave: int,
+    rng: np.random.Generator,
 ) -> Flags:
     """Mark the groups that form a part, so that it and the rest both resemble the whole.
 
-    `counts` has a row for each group and a column for each class. `shares` are the sizes wanted
-    for the part and for the rest, as shares of `totals`. At least `leave` groups with each class
-    stay unchosen, for the parts that follow.
+    `label` and `group` number each row's class and group. `shares` are the sizes wanted for the
+    part and for the rest, as shares of each class's `totals`. At least `leave` groups with each
+    class stay unchosen, for the parts that follow.
     """
+    groups = group.max() + 1
+    # Among very many classes, the rarest are balanced one by one and the others as one class.
+    width = min(len(totals), int(np.clip(MOST_CELLS // groups, 4, 64)))
+    column = np.minimum(totals.argsort(kind="stable").argsort(), width - 1)
+    counts = np.bincount(group * width + column[label], minlength=groups * width)
+    chosen = _balanced(counts.reshape(-1, width), np.bincount(column, totals), shares, leave, rng)
+    if width < len(totals):
+        _reach_every_class(chosen, label, group, leave, rng)
+    return chosen
+
+
+def _balanced(
+    counts: Array, totals: Array, shares: tuple[float, float], leave: int, rng: np.random.Generator
+) -> Flags:
+    """`counts` has a row for each group and a column for each class, the rarest first."""
     # A group brings its rows of each class, and uses up one of the groups that have that class.
     brings = np.hstack([counts, counts > 0])
     may_use = np.maximum(1, np.count_nonzero(counts, axis=0) - leave)
-    available = counts.sum(axis=0)
+    available, wanted = counts.sum(axis=0), shares[0] * totals
+    fewest, most = _rare_groups_due(counts, wanted.sum(), shares[0] / sum(shares))
 
     def error(held: Array) -> Array:
         rows, used = np.split(held, 2, axis=-1)
         broken = np.sum((rows == 0) + np.maximum(0, used - may_use), axis=-1)
+        unfair = np.maximum(0, np.maximum(fewest - used[..., 0], used[..., 0] - most))
         misfit = _misfit(rows, totals, shares[0]) + _misfit(available - rows, totals, shares[1])
-        return np.asarray(1e6 * broken + misfit)
+        return np.asarray(1e9 * broken + 1e3 * unfair + misfit)
 
+    def first_near_the_best(errors: Array) -> int:
+        # The more groups a part holds, the less it must give up for another choice.
+        return int(np.argmax(errors <= errors.min() + SLACK * min(1, 2 / fewest) ** 2))
+
+    # Left alone, every seed would find the same best choice. So the first tries go without some.
+    allowed = [rng.random(len(counts)) >= BARRED for _ in range(2 * STARTS)]
     if len(counts) <= FEW_GROUPS:
         choices = rng.permutation(2 ** len(counts))[:, None] >> np.arange(len(counts)) & 1
-        return np.asarray(choices[error(choices @ brings).argmin()] == 1)
+        errors = error(choices @ brings)
+        best = [np.where(choices @ ~some, np.inf, errors).argmin() for some in allowed]
+        best.append(errors.argmin())
+        return np.asarray(choices[best[first_near_the_best(errors[best])]] == 1)
 
     # Groups with equal counts are of one kind. Decide how many of each kind, and then which.
     kinds, kind, stock = np.unique(brings, axis=0, return_inverse=True, return_counts=True)
-    rows, wanted = kinds[:, : len(totals)], shares[0] * totals
+    rows = kinds[:, : len(totals)]
+    stocks = [np.bincount(kind[some], minlength=len(kinds)) for some in allowed]
     # A search that takes a huge group seldom lets it go, so half of them may not take one.
-    stocks = [stock, stock * np.all(rows <= wanted, axis=1)] * STARTS
+    stocks += [stock, stock * np.all(rows <= wanted, axis=1)] * STARTS
     tries = [_improve(_even_sample(rows, s, wanted, rng), kinds, s, error, rng) for s in stocks]
-    taken = tries[error(np.array(tries) @ kinds).argmin()]
+    taken = tries[first_near_the_best(error(np.array(tries) @ kinds))]
     by_kind = np.lexsort((rng.random(len(kind)), kind))
     first_of_kind = np.cumsum(stock) - stock
     return np.asarray(by_kind.argsort() < (first_of_kind + taken)[kind])
+
+
+def _rare_groups_due(counts: Array, size: float, share: float) -> tuple[int, int]:
+    """The fewest and the most groups with the rarest class that a part of this size should get."""
+    rare, sizes = counts[:, 0] > 0, counts.sum(axis=1)
+    due = share * rare.sum()
+    # Where some groups are larger than the whole part, it must take more of the others.
+    fits = sizes <= size
+    needed = min(1, size / max(1, sizes[fits].sum())) * np.sum(rare & fits)
+    return max(1, round(due - 0.25)), max(1, round(max(due, needed) + 0.25))
+
+
+def _reach_every_class(
+    chosen: Flags, label: Array, group: Array, leave: int, rng: np.random.Generator
+) -> None:
+    """Move groups to a side that lacks a class, where the other side can spare them."""
+    group, label = np.divmod(np.unique(group * (label.max() + 1) + label), label.max() + 1)
+    with_class = np.bincount(label)
+    least = {True: np.ones_like(with_class), False: np.minimum(leave, with_class - 1)}
+
+    def spare(side: bool) -> Array:
+        on_side = np.bincount(label[chosen[group] == side], minlength=len(with_class))
+        return np.asarray(on_side - least[side])
+
+    for side in (True, False, False):
+        for lacking in np.flatnonzero(spare(side) < 0):
+            movable = group[(label == lacking) & (chosen[group] != side)]
+            movable = np.setdiff1d(movable, group[spare(not side)[label] <= 0])
+            if len(movable) and spare(side)[lacking] < 0:
+                chosen[rng.choice(movable)] = side
 
 
 def _misfit(rows: Array, totals: Array, share: float) -> Array:

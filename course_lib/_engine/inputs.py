@@ -4,16 +4,21 @@ import inspect
 import math
 import warnings
 from collections.abc import Sized
+from datetime import UTC, datetime
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from course_lib._engine.frames import column_types, declared_order, in_utc, python_values
+
 Array: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 Seed: TypeAlias = int | np.random.Generator
+
+EXACT_IN_A_FLOAT = 2**53  # Above this, a float cannot hold every whole number.
 
 
 class AmbiguousLabels(UserWarning):
@@ -34,7 +39,10 @@ def column(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} has shape {array.shape}. Give one value for each row.")
     if len(array) == 0:
         raise ValueError(f"{name} is empty. Give at least one row.")
-    if array.dtype == object and any(map(_is_container, set(map(type, array)))):
+    types = set(map(type, array)) if array.dtype == object else set()
+    if types == {str}:
+        return array
+    if any(map(_is_container, types)):
         raise ValueError(f"{name} holds several values in one row. Give one value for each row.")
     missing = _missing(array)
     if missing.any():
@@ -42,13 +50,39 @@ def column(values: ArrayLike, name: str) -> Array:
             f"{name} has {missing.sum()} missing (NaN or None) value(s), the first at position "
             f"{missing.argmax()}. Find out why, then drop or fill them."
         )
-    if array.dtype == object:
-        kinds = {_kind(one) for one in set(map(type, array))}
-        if len(kinds) > 1:
-            raise ValueError(f"{name} mixes {' and '.join(sorted(kinds))}. Convert it to one type.")
-        if kinds == {"numbers"}:
-            array = np.array(array.tolist())
-    return array
+    kinds = set(map(_kind, types))
+    if len(kinds) > 1:
+        raise ValueError(f"{name} mixes {' and '.join(sorted(kinds))}. Convert it to one type.")
+    return _unrounded(np.array(array.tolist()), array) if kinds == {"numbers"} else array
+
+
+def group_codes(values: ArrayLike, name: str) -> Array:
+    """Number the distinct values from 0, in their own order, and return each row's number."""
+    array = column(in_utc(values), name)
+    if order := declared_order(column_types(values)[0]):
+        position = {category: i for i, category in enumerate(order)}
+        array = np.array([position[value] for value in python_values(values).ravel()])
+    if array.dtype != object:
+        return np.unique(array, return_inverse=True)[1]
+    items = array.tolist()
+    if isinstance(items[0], datetime):  # Or the hour that repeats in autumn would sort by clock.
+        items = [item.astimezone(UTC) if item.tzinfo else item for item in items]
+    try:
+        code = {item: i for i, item in enumerate(sorted(set(items)))}
+    except TypeError as error:
+        raise ValueError(f"{name} cannot be sorted: {error}. Convert it to one type.") from None
+    return np.array([code[item] for item in items])
+
+
+def time_codes(values: ArrayLike, name: str) -> Array:
+    """Number the moments from 0, the earliest first."""
+    first = column(in_utc(values), name)[:1].tolist()[0]
+    if isinstance(first, str | bytes) and not declared_order(column_types(values)[0]):
+        raise ValueError(
+            f"{name} holds text such as {first!r}, which may not sort by date. "
+            "Convert it with pandas.to_datetime, or to an ordered categorical."
+        )
+    return group_codes(values, name)
 
 
 def _kind(one: type) -> str:
@@ -67,11 +101,26 @@ def as_array(values: ArrayLike, name: str) -> Array:
         array = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} has rows of different lengths. Make them equal.") from None
+    if array.dtype.kind == "c":
+        raise ValueError(
+            f"{name} holds complex numbers. Complex data not supported: give real ones."
+        )
     if array.ndim == 0:
         raise ValueError(f"{name} is one {type(values).__name__}. Give a list or array of rows.")
     if array.dtype.kind == "T" or (array.dtype.kind in "SU" and not isinstance(values, np.ndarray)):
         return np.asarray(values, dtype=object)  # Or numpy would turn NaN into the text "nan".
-    return array
+    return _unrounded(array, values)
+
+
+def _unrounded(array: Array, given: object) -> Array:
+    """Beside a float, numpy rounds a large whole number such as an id. Keep objects instead."""
+    if array.dtype.kind != "f" or getattr(getattr(given, "dtype", None), "kind", None) == "f":
+        return array
+    large = np.abs(array) >= np.float64(EXACT_IN_A_FLOAT)
+    if not large.any():
+        return array
+    exact = python_values(given)
+    return array if exact[large].tolist() == array[large].tolist() else exact
 
 
 def _is_container(one: type) -> bool:
@@ -98,12 +147,6 @@ def same_length(**arrays: Array) -> None:
         raise ValueError(f"Lengths differ: {found}. Give one value for each row in all of them.")
 
 
-def beside(y: Array, values: ArrayLike, name: str) -> Array:
-    array = column(values, name)
-    same_length(**{"y": y, name: array})
-    return array
-
-
 def same_kind(**arrays: Array) -> None:
     kinds = {name: _kind(type(array[0])) for name, array in arrays.items()}
     if len(set(kinds.values())) > 1:
@@ -118,10 +161,27 @@ def labels(values: ArrayLike, name: str) -> Array:
         not_whole = (array != np.floor(array)) | np.isinf(array)
         if not_whole.any():
             raise ValueError(
-                f"{name} holds {array[not_whole.argmax()]:g}, which is a score and not a label. "
-                "Put the true labels first, and apply a threshold to scores: scores >= 0.5."
+                f"{name} holds {array[not_whole.argmax()]!s}, which is a score and not a label. "
+                "Put the true labels first, and apply a threshold to continuous scores: "
+                "scores >= 0.5."
             )
     return array
+
+
+def class_codes(**columns: ArrayLike) -> tuple[list[Any], list[Array]]:
+    """Return the classes, sorted or in a categorical's order, and each row's place among them."""
+    arrays = {name: labels(values, name) for name, values in columns.items()}
+    same_length(**arrays)
+    same_kind(**arrays)
+    # One column at a time, since joining integers to floats would round them.
+    found = [np.unique(array, return_inverse=True) for array in arrays.values()]
+    if np.result_type(*arrays.values()).kind in "iu":  # True beside 2 is the label 1.
+        found = [(own.astype(np.result_type(*arrays.values())), codes) for own, codes in found]
+    present = set().union(*(own.tolist() for own, _ in found))
+    declared = [c for v in columns.values() for c in declared_order(column_types(v)[0]) or []]
+    classes = [c for c in dict.fromkeys([*declared, *sorted(present)]) if c in present]
+    place = {label: i for i, label in enumerate(classes)}
+    return classes, [np.array([place[c] for c in own.tolist()])[codes] for own, codes in found]
 
 
 def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
@@ -141,7 +201,10 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
     found = set().union(*(_distinct(array) for array in labelled.values()))
     where = f"The labels in {' and '.join(labelled)} are {sorted(found, key=str)[:6]}"
     if len(found) > 2:
-        raise ValueError(f"{where}: more than two classes. Recode them as one pair of labels.")
+        raise ValueError(
+            f"{where}: more than two classes. Only binary classification is supported. "
+            "Recode them as one pair of labels."
+        )
     if positive is None:
         if not (found <= {0, 1} or found <= {-1, 1}):
             raise ValueError(f"{where}. Say which one is the rare class with positive=.")
@@ -149,7 +212,7 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
     elif positive not in found and not _could_join(positive, found):
         raise ValueError(f"{where}, but positive={positive!r}. Name one of those labels.")
     if booleans and not flags:
-        warn_of_labels(
+        warn(
             f"True in {' and '.join(booleans)} may mean 'flagged' or 'label 1', and with "
             f"positive={positive} these are opposites. It was read as label 1, so the False rows "
             "count as flagged. To say which you mean, give 0 and 1: np.where(values, 0, 1) if True "
@@ -158,12 +221,20 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
     return [a if name in flags else np.asarray(a == positive) for name, a in arrays.items()]
 
 
-def warn_of_labels(message: str) -> None:
+def warn(message: str, category: type[Warning] = AmbiguousLabels) -> None:
     """Point the warning at the caller's own line, however deep in the library it arose."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("course_lib."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, AmbiguousLabels, stacklevel=level)
+    outside = (not module.startswith("course_lib.") for module, _ in callers())
+    level = next((i for i, is_outside in enumerate(outside) if is_outside), 1)
+    warnings.warn(message, category, stacklevel=level)
+
+
+def callers() -> list[tuple[str, str]]:
+    """The module and function of each running call, from this one outwards."""
+    frame, found = inspect.currentframe(), []
+    while frame:
+        found.append((frame.f_globals.get("__name__", ""), frame.f_code.co_name))
+        frame = frame.f_back
+    return found
 
 
 def _compact(array: Array) -> Array:
@@ -190,6 +261,12 @@ def _distinct(array: Array) -> set[Any]:
 def numbers(values: ArrayLike, name: str) -> Array:
     """Return finite numbers in their own dtype, since a conversion could create ties."""
     array = column(values, name)
+    need_rising_order(column_types(values)[0], name)
+    if array.dtype == object and isinstance(array[0], Real):
+        raise ValueError(
+            f"{name} holds numbers such as {max(array, key=abs)!r} that no numpy type keeps "
+            "exactly. Convert them to floats if rounding does no harm."
+        )
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} holds {array[:1].tolist()[0]!r}. Convert it to numbers.")
     if array.dtype.kind == "f" and np.isinf(array).any():
@@ -197,14 +274,28 @@ def numbers(values: ArrayLike, name: str) -> Array:
     return array.astype(np.uint8) if array.dtype == bool else array
 
 
-def probability_column(values: ArrayLike, name: str) -> Floats:
-    array = numbers(values, name).astype(float)
-    if array.min() < 0 or array.max() > 1:
+def need_rising_order(dtype: object, name: str) -> None:
+    """Refuse numbers whose declared order, such as the months 11, 12, 1, 2, is not their size."""
+    order = declared_order(dtype)
+    if order and all(isinstance(value, Real) for value in order) and order != sorted(order):
         raise ValueError(
-            f"{name} runs from {array.min():g} to {array.max():g}. "
+            f"{name} is a categorical in the order {order[:6]}, which is not the order of its "
+            "numbers. Give .cat.codes to use that order, or .astype(float) to use the numbers."
+        )
+
+
+def probability_column(values: ArrayLike, name: str) -> Floats:
+    """Return probabilities. One that rounding took just past 0 or 1 counts as 0 or 1."""
+    array = numbers(values, name)
+    rounding = 5e-7 if array.dtype == np.float32 else 1e-12
+    low, high = array.min(), array.max()
+    if float(low) < -rounding or float(high) > 1 + rounding:
+        raise ValueError(
+            f"{name} runs from {low!s} to {high!s}. "
             "Give probabilities between 0 and 1, such as predict_proba(X)[:, 1]."
         )
-    return array
+    array = array.astype(float)
+    return array.clip(0, 1) if low < 0 or high > 1 else array
 
 
 def truth_and_scores(
@@ -228,11 +319,26 @@ def truth_and_probabilities(
 def feature_table(X: ArrayLike) -> Floats:
     """Return X as rows by columns of finite floats."""
     table = as_array(X, "X")
-    if table.ndim != 2 or table.size == 0:
-        raise ValueError(f"X has shape {table.shape}. Give a table of rows by columns.")
-    return np.column_stack(
-        [numbers(values, f"Column {j} of X") for j, values in enumerate(table.T)]
-    ).astype(float, copy=False)
+    if table.ndim != 2 or len(table) == 0:
+        raise ValueError(f"X has shape {table.shape}. Reshape your data to rows by columns.")
+    if table.size == 0:
+        raise ValueError(
+            f"X has 0 feature(s) (shape={table.shape}) while a minimum of 1 is required."
+        )
+    for j, dtype in enumerate(column_types(X)):
+        need_rising_order(dtype, f"Column {j} of X")
+    return np.column_stack([_floats(v, f"Column {j} of X") for j, v in enumerate(table.T)])
+
+
+def _floats(values: Array, name: str) -> Floats:
+    array = numbers(values, name)
+    floats = array.astype(float, copy=False)
+    if array.dtype.kind in "iu" and _unrounded(floats, array) is not floats:
+        raise ValueError(
+            f"{name} holds whole numbers such as {array[np.abs(floats).argmax()]}, too large for "
+            "a float to keep. Drop it if it is an id. Convert it to floats if it is a measurement."
+        )
+    return floats
 
 
 def in_range(

@@ -42,7 +42,7 @@ def paired_margins(
 
 
 def paired_mean_margin(gaps: Floats, level: float, group: Array | None) -> float:
-    """For the mean of each row's gap, which lies from -1 to 1. Half a row at an end is allowed for."""
+    """For the mean of the rows' gaps, each from -1 to 1. Half a row at an end is allowed for."""
     n, z = len(gaps) / mean_effect(gaps, level, group), z_score(level)
     t = z + (z**3 + z) / (4 * n)
     return math.hypot(t * math.sqrt(gaps.var() / n), z / (2 * n))

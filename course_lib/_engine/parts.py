@@ -1,11 +1,15 @@
 """Check that a split is possible, and keep a group or a moment in one part."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from course_lib._engine.grouping import choose_groups
-from course_lib._engine.inputs import Array, in_range
+from course_lib._engine.inputs import Array, group_codes, in_range, same_length, time_codes
+from course_lib._engine.periods import later_groups
 
-TRAIN, VALIDATION, TEST = 0, 1, 2
+TRAIN, VALIDATION, TEST, LEFT_OUT = 0, 1, 2, 3
+PART_NAMES = ("training", "validation", "test")
+FEW_CLASSES = 8  # Up to here, a pass over the rows for each class is quicker than one sort.
 # The test part always leaves enough for two more, so it is the same with or without validation.
 PARTS_AFTER = {TEST: 2, VALIDATION: 1}
 
@@ -21,42 +25,79 @@ def checked_shares(test: float, validation: float) -> dict[int, float]:
 
 
 def rows_by_class(y: Array, parts: int) -> dict[object, Array]:
-    """Mark the rows of each class, which must have a row for each part."""
-    # Count first: a column of row numbers given as y would need a rows-by-rows table of flags.
+    """Return the row positions of each class, which must have a row for each part."""
     found, sizes = np.unique(y, return_counts=True)
     _need_enough(dict(zip(found.tolist(), sizes.tolist(), strict=True)), "row(s)", parts)
-    return {label: y == label for label in found.tolist()}
+    if len(found) <= FEW_CLASSES:
+        rows = [np.flatnonzero(y == label) for label in found]
+    else:
+        rows = np.split(y.argsort(kind="stable"), np.cumsum(sizes)[:-1])
+    return dict(zip(found.tolist(), rows, strict=True))
+
+
+def kept_together(
+    classes: dict[object, Array],
+    groups: ArrayLike | None,
+    time: ArrayLike | None,
+    shares: dict[int, float],
+    rng: np.random.Generator,
+) -> Array:
+    """Return each row's part, in a split by groups, by time or by both."""
+    label = np.empty(sum(map(len, classes.values())), dtype=int)
+    for code, rows in enumerate(classes.values()):
+        label[rows] = code
+    codes = {} if groups is None else {"groups": group_codes(groups, "groups")}
+    codes |= {} if time is None else {"time": time_codes(time, "time")}
+    same_length(y=label, **codes)
+    if groups is not None:
+        counts = {c: len(np.unique(codes["groups"][rows])) for c, rows in classes.items()}
+        _need_enough(counts, "group(s)", len(shares) + 1)
+    if time is not None and (moments := codes["time"].max() + 1) <= len(shares):
+        raise ValueError(f"time has {moments} distinct value(s). Each part needs its own.")
+
+    if time is None:
+        part, advice = by_group(label, codes["groups"], shares, rng), "more groups, or larger"
+    elif groups is None:
+        part, advice = by_time(codes["time"], shares), "a longer period, or other"
+    else:
+        return by_group_and_time(label, codes["groups"], codes["time"], shares, rng)
+    _need_every_class(classes, part, shares, f"Use {advice} shares.")
+    return part
 
 
 def by_group(
-    classes: dict[object, Array], groups: Array, shares: dict[int, float], rng: np.random.Generator
+    label: Array, group: Array, shares: dict[int, float], rng: np.random.Generator
 ) -> Array:
-    names, group = np.unique(groups, return_inverse=True)
-    counts = {c: np.bincount(group[rows], minlength=len(names)) for c, rows in classes.items()}
-    _need_enough({c: int((n > 0).sum()) for c, n in counts.items()}, "group(s)", len(shares) + 1)
-    table = np.column_stack(list(counts.values()))
-    part = np.full(len(names), TRAIN)
-    totals, rest = table.sum(axis=0), 1.0
+    part, totals, rest = np.full(len(label), TRAIN), np.bincount(label), 1.0
     for name, share in shares.items():
         free, rest = np.flatnonzero(part == TRAIN), rest - share
-        chosen = choose_groups(table[free], totals, (share, rest), PARTS_AFTER[name], rng)
-        part[free[chosen]] = name
-    _need_every_class(classes, part[group], shares, "Use more groups, or larger shares.")
-    return np.asarray(part[group])
+        own = np.unique(group[free], return_inverse=True)[1]
+        chosen = choose_groups(label[free], own, totals, (share, rest), PARTS_AFTER[name], rng)
+        part[free[chosen[own]]] = name
+    return part
 
 
-def by_time(classes: dict[object, Array], time: Array, shares: dict[int, float]) -> Array:
-    if isinstance(time[0], str | bytes):
-        raise ValueError(
-            f"time holds text such as {time[:1].tolist()[0]!r}, which may not sort by date. "
-            "Convert it with pandas.to_datetime."
+def by_group_and_time(
+    label: Array, group: Array, time: Array, shares: dict[int, float], rng: np.random.Generator
+) -> Array:
+    part, rest = np.full(len(label), TRAIN), 1.0
+    for name, share in shares.items():
+        free = np.flatnonzero(part == TRAIN)
+        late, early = later_groups(
+            label[free], group[free], time[free], share / rest, PARTS_AFTER[name], rng
         )
-    try:
-        stamps, stamp, sizes = np.unique(time, return_inverse=True, return_counts=True)
-    except TypeError as error:
-        raise ValueError(f"time cannot be sorted: {error}. Convert it to one type.") from None
-    if len(stamps) <= len(shares):
-        raise ValueError(f"time has {len(stamps)} distinct value(s). Each part needs its own.")
+        if not late.any():
+            raise ValueError(
+                f"groups and time gave no {PART_NAMES[name]} part: it needs every class in late "
+                "rows of some groups, and in early rows of the others. Use more groups, a longer "
+                "period or validation=0."
+            )
+        part[free[~early]], rest = np.where(late[~early], name, LEFT_OUT), rest - share
+    return part
+
+
+def by_time(time: Array, shares: dict[int, float]) -> Array:
+    stamps, stamp, sizes = np.unique(time, return_inverse=True, return_counts=True)
     part = np.full(len(stamps), TRAIN)
     end = len(stamps)
     for name, share in shares.items():
@@ -64,7 +105,6 @@ def by_time(classes: dict[object, Array], time: Array, shares: dict[int, float])
         gaps = np.abs(latest_first[: max(1, end - PARTS_AFTER[name])] - share * len(time))
         start = end - 1 - int(gaps.argmin())
         part[start:end], end = name, start
-    _need_every_class(classes, part[stamp], shares, "Use a longer period, or other shares.")
     return np.asarray(part[stamp])
 
 
@@ -85,5 +125,5 @@ def _need_every_class(
     for name in (*shares, TRAIN):
         for label, rows in classes.items():
             if not np.any(part[rows] == name):
-                where = ("training", "validation", "test")[name]
+                where = PART_NAMES[name]
                 raise ValueError(f"The {where} part would have no row of y = {label!r}. {advice}")

@@ -148,23 +148,22 @@ describe(y, split(y, test=0.1, validation=0.2))
 #
 # ```python
 # y, shares = labels(y, "y"), checked_shares(test, validation)
-# if groups is not None and time is not None:
-#     raise ValueError("Both groups and time were given. Choose one of them.")
 # classes, rng = rows_by_class(y, parts=len(shares) + 1), generator(seed)
-# if groups is not None:
-#     part = by_group(classes, beside(y, groups, "groups"), shares, rng)
-# elif time is not None:
-#     part = by_time(classes, beside(y, time, "time"), shares)
-# else:
+# if groups is None and time is None:
 #     part = np.full(len(y), TRAIN, dtype=np.int8)
 #     for name, share in shares.items():
 #         for rows in classes.values():  # Each class is a deck, and deals its own share.
-#             deck = np.flatnonzero(rows & (part == TRAIN))
-#             count = min(round(share * np.count_nonzero(rows)), len(deck) - PARTS_AFTER[name])
+#             deck = rows[part[rows] == TRAIN]
+#             count = min(round(share * len(rows)), len(deck) - PARTS_AFTER[name])
 #             part[rng.choice(deck, max(1, count), replace=False)] = name
+# else:
+#     part = kept_together(classes, groups, time, shares, rng)
 # train, validate, tested = (np.flatnonzero(part == p) for p in (TRAIN, VALIDATION, TEST))
-# read_only(train, validate, tested)
-# return Split(train=train, validation=validate, test=tested)
+# parts = Split(train=train, validation=validate, test=tested)
+# if groups is not None and time is not None:
+#     object.__setattr__(parts, "left_out", np.flatnonzero(part == LEFT_OUT))
+# read_only(*vars(parts).values())
+# return parts
 # ```
 #
 # </details>

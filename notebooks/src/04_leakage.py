@@ -223,17 +223,7 @@ scorecard(future, "recall", "precision", "balanced_accuracy")
 # `by_time`, in `course_lib/_engine/parts.py`:
 #
 # ```python
-# if isinstance(time[0], str | bytes):
-#     raise ValueError(
-#         f"time holds text such as {time[:1].tolist()[0]!r}, which may not sort by date. "
-#         "Convert it with pandas.to_datetime."
-#     )
-# try:
-#     stamps, stamp, sizes = np.unique(time, return_inverse=True, return_counts=True)
-# except TypeError as error:
-#     raise ValueError(f"time cannot be sorted: {error}. Convert it to one type.") from None
-# if len(stamps) <= len(shares):
-#     raise ValueError(f"time has {len(stamps)} distinct value(s). Each part needs its own.")
+# stamps, stamp, sizes = np.unique(time, return_inverse=True, return_counts=True)
 # part = np.full(len(stamps), TRAIN)
 # end = len(stamps)
 # for name, share in shares.items():
@@ -241,7 +231,6 @@ scorecard(future, "recall", "precision", "balanced_accuracy")
 #     gaps = np.abs(latest_first[: max(1, end - PARTS_AFTER[name])] - share * len(time))
 #     start = end - 1 - int(gaps.argmin())
 #     part[start:end], end = name, start
-# _need_every_class(classes, part[stamp], shares, "Use a longer period, or other shares.")
 # return np.asarray(part[stamp])
 # ```
 #
