@@ -1,32 +1,44 @@
 """Every number in an audit, computed once."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._engine.inputs import in_range
+from course_lib._engine.clusters import group_numbers
+from course_lib._engine.inputs import in_range, probability_column
+from course_lib.auditing.miscalibration import Calibration, calibration
 from course_lib.auditing.reading import Kind, read
-from course_lib.calibration import Reliability, brier_score, reliability
+from course_lib.auditing.subgroups import Subgroup, subgroups
+from course_lib.auditing.wording import EVERYBODY, NOBODY
 from course_lib.curves import Sweep, threshold_sweep
-from course_lib.intervals import RANKING, Interval, compare, interval
+from course_lib.intervals import Interval, interval
 from course_lib.metrics import MEASURES, Confusion
+
+
+@dataclass(frozen=True)
+class Groups:
+    count: int
+    with_positives: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     kind: Kind
     label: object
+    doubt: str | None
     threshold: float
     threshold_given: bool
     level: float
     costs: dict[str, float] | None
+    groups: Groups | None
     sweep: Sweep
     counts: Confusion
     measures: dict[str, Interval]
-    accuracy_gain: Interval  # Over the always-zero rule, on the same rows.
-    bins: Reliability | None
-    brier: float | None
+    strict_mcc: Interval
+    calibration: Calibration | None
+    subgroups: tuple[Subgroup, ...]
 
     @property
     def positives(self) -> int:
@@ -45,46 +57,72 @@ class Evidence:
         return self.counts.tp + self.counts.fp
 
     @property
-    def always_zero(self) -> Confusion:
-        return Confusion(tp=0, fp=0, fn=self.positives, tn=self.negatives)
+    def both_classes(self) -> bool:
+        return bool(self.positives and self.negatives)
 
     @property
-    def always_one(self) -> Confusion:
-        return Confusion(tp=self.positives, fp=self.negatives, fn=0, tn=0)
+    def baselines(self) -> dict[str, Confusion]:
+        return {
+            NOBODY: Confusion(tp=0, fp=0, fn=self.positives, tn=self.negatives),
+            EVERYBODY: Confusion(tp=self.positives, fp=self.negatives, fn=0, tn=0),
+        }
+
+    @property
+    def break_even(self) -> float | None:
+        """Flagging a set of rows pays when more than this share of it is positive."""
+        return self.costs["false_alarm"] / sum(self.costs.values()) if self.costs else None
+
+    def cost(self, baseline: str | None = None) -> float:
+        """The total cost of a baseline, or of the model."""
+        assert self.costs
+        return float((self.baselines[baseline] if baseline else self.counts).cost(**self.costs))
 
 
 def gather(
     y_true: ArrayLike,
     scores: ArrayLike,
-    threshold: float | None,
-    positive: object,
-    miss: float | None,
-    false_alarm: float | None,
-    level: float,
+    *,
+    threshold: float | None = None,
+    positive: object = None,
+    miss: float | None = None,
+    false_alarm: float | None = None,
+    groups: ArrayLike | None = None,
+    by: ArrayLike | None = None,
+    level: float = 0.95,
 ) -> Evidence:
     level, costs = in_range(level, "level", 0, 1, ends=False), _costs(miss, false_alarm)
-    truth, values, kind, used = read(y_true, scores, threshold, positive)
-    sweep = threshold_sweep(truth, values)
+    given = read(y_true, scores, threshold, positive)
+    truth, values = given.truth, given.scores
+    group, sweep = group_numbers(truth, groups), threshold_sweep(truth, values)
     with np.errstate(over="ignore"):  # Too large for the scores' dtype acts as infinity.
-        flags = values >= used
-    measures = {name: interval(truth, flags, name, level=level) for name in MEASURES}
-    if kind != "predictions":
-        measures |= {name: interval(truth, values, name, level=level) for name in RANKING}
-    # With few positives, ten bins would show nothing but noise.
-    bins = int(np.clip(min(sweep.tp[-1], sweep.fp[-1]) // 8, 3, 10))
+        flags = values >= given.threshold
+    parts = () if by is None else subgroups(truth, flags, by, group, level)
+
+    measure = partial(interval, truth, groups=group, level=level)
+    measures = {name: measure(flags, name) for name in (*MEASURES, "npv")}
+    if costs:
+        measures["cost"] = measure(flags, "cost", miss=miss, false_alarm=false_alarm)
+    if given.kind != "predictions":
+        measures |= {name: measure(values, name) for name in ("average_precision", "roc_auc")}
+    calibrated = None
+    if given.kind == "probabilities":
+        p = probability_column(values, "scores")
+        measures["brier"], calibrated = measure(p, "brier"), calibration(truth, p, group, level)
     return Evidence(
-        kind=kind,
+        kind=given.kind,
         label=1 if positive is None else positive,
-        threshold=float(used),
+        doubt=given.doubt,
+        threshold=float(given.threshold),
         threshold_given=threshold is not None,
         level=level,
         costs=costs,
+        groups=None if group is None else Groups(int(group.max()) + 1, len(set(group[truth]))),
         sweep=sweep,
-        counts=sweep.at(used),
+        counts=sweep.at(given.threshold),
         measures=measures,
-        accuracy_gain=compare(truth, flags, np.zeros_like(flags), "accuracy", level=level),
-        bins=reliability(truth, values, bins=bins) if kind == "probabilities" else None,
-        brier=brier_score(truth, values) if kind == "probabilities" else None,
+        strict_mcc=measure(flags, "mcc", level=1 - (1 - level) / 3),
+        calibration=calibrated,
+        subgroups=parts,
     )
 
 

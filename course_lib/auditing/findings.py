@@ -1,23 +1,58 @@
-"""Say what follows from the numbers. Each verdict rests on an interval, never a bare estimate."""
+"""Put the verdicts into words, with the weightiest first."""
 
+import math
 from collections.abc import Iterator
 
-from course_lib._engine.wilson import wilson
 from course_lib.auditing.evidence import Evidence
-from course_lib.auditing.miscalibration import clear_gap
-from course_lib.auditing.wording import amount, counted, percent, plain, share
+from course_lib.auditing.subgroups import Standing
+from course_lib.auditing.verdicts import Ranking, Verdict, Verdicts, decide
+from course_lib.auditing.wording import (
+    CHANCE,
+    NOBODY,
+    amount,
+    as_given,
+    counted,
+    listed,
+    percent,
+    plain,
+    share,
+    span,
+)
 
 WIDE = 0.2  # An interval wider than this deserves a sentence of its own.
+WORDS = {
+    Verdict.BETTER: "better than",
+    Verdict.WORSE: "worse than",
+    Verdict.PERHAPS_BETTER: "perhaps better than",
+    Verdict.PERHAPS_WORSE: "perhaps worse than",
+    Verdict.SAME: "the same as",
+    Verdict.UNCLEAR: "not distinguishable from",
+}
+RANKINGS = {
+    Ranking.BETTER: f"Over all thresholds, the scores rank better than {CHANCE}.",
+    Ranking.BETTER_AT_THE_TOP: f"The highest scores rank better than {CHANCE}. For the rest, that "
+    "is not clear.",
+    Ranking.WORSE: f"Over all thresholds, the scores rank worse than {CHANCE}.",
+    Ranking.UNEVEN: f"The ranking is uneven: some signs point above {CHANCE} and others below, "
+    "so judge the threshold that you will use.",
+    Ranking.ONLY_HERE: "The result at this threshold may not hold at others: it does not show in "
+    "the ranking as a whole.",
+    Ranking.UNCLEAR: f"Over all thresholds, the ranking is not distinguishable from {CHANCE}.",
+}
 
 
 def findings(e: Evidence) -> tuple[str, ...]:
-    if not (e.positives and e.negatives):
-        return (_one_class(e),)
-    rules = (_majority, _accuracy, _flags, _ranking, _few_rows, _calibration, _cost)
-    return tuple(finding for rule in rules for finding in rule(e))
+    """What could void the report; then the decision; then what limits it; then the background."""
+    doubt = [f"Check how the model's answers were read. {e.doubt}"] if e.doubt else []
+    if not e.both_classes:
+        return (*doubt, one_class(e))
+    v = decide(e)
+    rules = (_suspicions, _cost, _flags, _gaps, _wrong_probabilities, _few_rows, _ranking)
+    background = (_no_gaps, _fair_probabilities, _accuracy)
+    return (*doubt, *(finding for rule in (*rules, *background) for finding in rule(e, v)))
 
 
-def _one_class(e: Evidence) -> str:
+def one_class(e: Evidence) -> str:
     missing, question = (
         ("negatives", "how many false alarms the model raises")
         if e.positives
@@ -29,120 +64,206 @@ def _one_class(e: Evidence) -> str:
     )
 
 
-def _majority(e: Evidence) -> Iterator[str]:
-    if e.measures["prevalence"].low > 0.5:
-        yield (
-            f"The positives are the larger class ({percent(e.counts.prevalence)}), which flatters "
-            "precision and F1. If the other class is the one to find, name it with positive=, "
-            "and give scores for that class."
-        )
-
-
-def _accuracy(e: Evidence) -> Iterator[str]:
-    ours = f"On accuracy, the model ({percent(e.counts.accuracy)})"
-    theirs = f"always answering no ({percent(e.always_zero.accuracy)})"
-    if e.accuracy_gain.low > 0:
-        yield f"{ours} is better than {theirs}."
-    elif e.accuracy_gain.high < 0:
-        yield (
-            f"{ours} is worse than {theirs}. That can be a good trade only if a miss costs "
-            "more than a false alarm."
-        )
-    else:
-        yield f"{ours} is not distinguishable from {theirs}."
-
-
-def _flags(e: Evidence) -> Iterator[str]:
-    mcc, counts = e.measures["mcc"], e.counts
-    if e.flagged == 0:
-        hint = (
-            f" The highest score is {plain(e.sweep.thresholds[0])}, and the threshold is "
-            f"{plain(e.threshold)}. Choose a threshold on validation data."
-        )
-        yield "Nothing is flagged, so every positive is missed and precision is undefined." + (
-            "" if e.kind == "predictions" else hint
-        )
-    elif e.flagged == e.rows:
-        yield "Every row is flagged, so recall is 1 and precision is only the prevalence."
-    else:
-        verdict = "not distinguishable from"
-        if mcc.low > 0 or mcc.high < 0:
-            verdict = "better than" if mcc.low > 0 else "worse than"
-        yield (
-            f"The model finds {counts.tp:,} of {counted(e.positives, 'positive')}, with "
-            f"{counted(counts.fp, 'false alarm')}. That is {verdict} flagging rows at random."
-        )
-
-
-def _ranking(e: Evidence) -> Iterator[str]:
-    if e.kind == "predictions":
-        return
-    auc, precision = e.measures["roc_auc"], e.measures["average_precision"]
-    facts = (
-        f"ROC AUC is {share(auc.estimate, 2)} against 0.5, and average precision is "
-        f"{share(precision.estimate, 2)} against {share(e.counts.prevalence, 2)}."
+def tally(e: Evidence) -> str:
+    return (
+        f"finds {e.counts.tp:,} of {counted(e.positives, 'positive')}, with "
+        f"{counted(e.counts.fp, 'false alarm')}"
     )
-    if auc.high < 0.5:
-        yield f"The scores rank worse than chance: {facts} Are they for the other class?"
-    elif auc.low > 0.5 or precision.low > e.measures["prevalence"].high:
-        yield f"The scores rank better than chance: {facts}"
+
+
+def against_chance(v: Verdicts) -> str | None:
+    return None if v.flags is None or v.flags is Verdict.SAME else f"is {WORDS[v.flags]} {CHANCE}"
+
+
+def cost_beside(e: Evidence, baseline: str) -> str:
+    ours, theirs = e.cost(), e.cost(baseline)
+    if math.isclose(ours, theirs):
+        return f"the same as {baseline} ({amount(theirs)})"
+    if ours == 0 or theirs == 0:
+        size = "more than" if ours else "less than"
+    elif ours >= 2 * theirs:
+        size = f"{as_given(round(ours / theirs, 1))} times as much as"
     else:
-        yield f"The ranking is not distinguishable from chance: {facts}"
-    if precision.estimate > 0.99 and auc.low > 0.9:
-        yield "The classes are separated almost perfectly. Rule out leakage before you believe it."
+        change = abs(ours / theirs - 1)
+        digits = f"{change:.0%}" if 0.01 <= change <= 0.99 else percent(change)
+        size = f"{digits} {'more' if ours > theirs else 'less'} than"
+    return f"{size} {baseline} ({amount(ours)} against {amount(theirs)})"
 
 
-def _few_rows(e: Evidence) -> Iterator[str]:
-    for name, rows in [
-        ("recall", counted(e.positives, "positive")),
-        ("precision", counted(e.flagged, "flagged row")),
+def _suspicions(e: Evidence, v: Verdicts) -> Iterator[str]:
+    if v.leakage:
+        yield (
+            "The classes are separated almost perfectly. Rule out leakage before you believe it: "
+            "the model may have seen the answers, or something that gives them away."
+        )
+    if v.reversed:
+        yield f"{_ranking_in_words(e, Ranking.WORSE)} Are the scores for the other class?"
+    if v.majority:
+        yield (
+            f"The positives are the larger class ({percent(e.counts.prevalence)}), so even a poor "
+            "model's flags are mostly right. If the other class is the one to find, name it with "
+            "positive=, and give scores for that class."
+        )
+
+
+def _cost(e: Evidence, v: Verdicts) -> Iterator[str]:
+    for baseline, verdict in v.cost.items():
+        assert e.break_even is not None
+        said = f"The model costs {cost_beside(e, baseline)}"
+        if verdict is Verdict.SAME:
+            yield f"{said}, because that is what it does."
+            continue
+        if baseline == NOBODY:
+            found, rows = e.measures["precision"], "flagged"
+            positive, low, high = found.estimate, found.low, found.high
+        else:
+            found, rows = e.measures["npv"], "unflagged"
+            positive, low, high = 1 - found.estimate, 1 - found.high, 1 - found.low
+        luck = "Luck could change that" if verdict is Verdict.UNCLEAR else "That is more than luck"
+        yield (
+            f"{said}. {luck}: {percent(positive)} of its {rows} rows are positive (interval "
+            f"{span(low, high)}), and flagging pays above {percent(e.break_even)}."
+        )
+
+
+def _flags(e: Evidence, v: Verdicts) -> Iterator[str]:
+    if e.flagged == 0:
+        why = (
+            f" The highest score is {plain(e.sweep.thresholds[0], 6)}, and the threshold is "
+            f"{plain(e.threshold, 6)}. Choose a threshold on validation data."
+        )
+        if e.threshold == math.inf:
+            why = " That is what a threshold of infinity asks for."
+        elif e.kind == "predictions":
+            why = ""
+        yield f"Nothing is flagged, so every positive is missed.{why}"
+    elif e.flagged == e.rows:
+        yield "Every row is flagged, so no positive is missed and every negative is a false alarm."
+    elif chance := against_chance(v):
+        yield f"The model {tally(e)}. That {chance}, which means picking as many rows at random."
+    else:
+        yield f"The model {tally(e)}."
+
+
+def _gaps(e: Evidence, _: Verdicts) -> Iterator[str]:
+    for metric in ("recall", "specificity"):
+        compared = [(one.name, one.comparisons[metric]) for one in e.subgroups]
+        worse = [pair for pair in compared if pair[1].standing is Standing.WORSE]
+        # Where one subgroup is worse, others are better for that reason alone.
+        named = worse or [pair for pair in compared if pair[1].standing is Standing.BETTER]
+        if not named:
+            continue
+        verb, rows = ("misses", "positives") if metric == "recall" else ("flags", "negatives")
+        places = [
+            f"{name} ({_mistakes(*one.right)}, against {_mistakes(*one.right_elsewhere)} elsewhere)"
+            for name, one in named
+        ]
+        yield (
+            f"The model {verb} a {'larger' if worse else 'smaller'} share of the {rows} in "
+            f"{listed(places)}. That is more than luck, even allowing for a look at "
+            f"{len(compared)} subgroups."
+        )
+
+
+def _mistakes(right: int, rows: int) -> str:
+    return f"{rows - right:,} of {rows:,}"
+
+
+def _no_gaps(e: Evidence, _: Verdicts) -> Iterator[str]:
+    if len(e.subgroups) == 1:
+        yield "All rows are in one subgroup, so there is nothing to compare it with."
+        return
+    standings = {c.standing for one in e.subgroups for c in one.comparisons.values()}
+    if standings - {Standing.TOO_FEW} == {Standing.UNCLEAR}:
+        yield (
+            f"No gap between the {len(e.subgroups)} subgroups is shown to be more than luck. That "
+            "does not prove that the model treats them alike."
+        )
+    for metric, rows, mistake in [
+        ("recall", "positives", "miss more"),
+        ("specificity", "negatives", "raise more false alarms"),
+    ]:
+        few = [s.name for s in e.subgroups if s.comparisons[metric].standing is Standing.TOO_FEW]
+        if few:
+            yield (
+                f"Does the model {mistake} in {listed(few)}? The {'groups with ' if e.groups else ''}"
+                f"{rows} there, or in the rest, are too few to tell."
+            )
+
+
+def _wrong_probabilities(e: Evidence, _: Verdicts) -> Iterator[str]:
+    if not (e.calibration and e.calibration.wrong):
+        return
+    gap, slope, faults = e.calibration.gap, e.calibration.line.slope.estimate, []
+    if gap:
+        where = "" if gap.rows == e.rows else f" for {counted(gap.rows, 'row')} with similar scores"
+        faults.append(
+            f"The probabilities are too {'high' if gap.predicted > gap.observed else 'low'}{where}:"
+            f" they average {percent(gap.predicted)}, but {percent(gap.observed)} are positive."
+        )
+    if e.calibration.bad_slope:
+        faults.append(
+            f"{'They are also' if gap else 'The probabilities are'} too "
+            f"{'spread out' if slope < 1 else 'close together'}: real risks differ "
+            f"{'less' if slope < 1 else 'more'} from row to row than they say (the calibration "
+            f"slope is {slope:z.2f}, and should be 1)."
+        )
+    yield f"{' '.join(faults)} Do not report them as risks."
+
+
+def _fair_probabilities(e: Evidence, _: Verdicts) -> Iterator[str]:
+    if e.calibration is None or e.calibration.wrong:
+        return
+    line = e.calibration.line
+    if line.intercept.leaves_out(0, e.level) or line.slope.leaves_out(1, e.level):
+        yield (
+            "The probabilities may be off: an interval under Calibration leaves out its ideal "
+            "value. But the gap may be too small to matter, or luck among several checks."
+        )
+        return
+    scarce = min(e.counts.prevalence, 1 - e.counts.prevalence) * e.calibration.overall.worth
+    caution = " But a test set like this one can reveal only a large error." if scarce < 100 else ""
+    yield f"There is no clear sign that the probabilities are wrong as risks.{caution}"
+
+
+def _few_rows(e: Evidence, _: Verdicts) -> Iterator[str]:
+    positives, flagged = counted(e.positives, "positive"), counted(e.flagged, "flagged row")
+    if e.groups:
+        positives = f"{counted(e.groups.with_positives, 'group')} with positives"
+        flagged = f"{counted(e.groups.count, 'group')}, with {flagged}"
+    for name, rows, meaning in [
+        ("recall", positives, "the share of positives that are found"),
+        ("precision", flagged, "the share of flags that are right"),
     ]:
         found = e.measures[name]
-        if found.high - found.low > WIDE:
-            yield f"Only {rows}: {name} could be anywhere from {found.low:.2f} to {found.high:.2f}."
+        if found.high - found.low > WIDE and e.flagged not in (0, e.rows):
+            yield (
+                f"Only {rows}: {name} ({meaning}) could be anywhere from {found.low:.2f} to "
+                f"{found.high:.2f}."
+            )
 
 
-def _calibration(e: Evidence) -> Iterator[str]:
-    if e.bins is None:
-        return
-    gap = clear_gap(e.bins, e.sweep, e.level)
-    if gap is None:
-        caution = " But a test set like this one can reveal only a large error."
-        yield "There is no clear sign that the probabilities are wrong." + (
-            caution if min(e.positives, e.negatives) < 100 else ""
-        )
-        return
-    where = "" if gap.rows == e.rows else f" in one bin of {counted(gap.rows, 'row')}"
-    yield (
-        f"The probabilities are too {'high' if gap.predicted > gap.observed else 'low'}{where}: "
-        f"they average {percent(gap.predicted)}, but {percent(gap.observed)} are positive. "
-        "Do not report them as risks."
+def _ranking(e: Evidence, v: Verdicts) -> Iterator[str]:
+    if v.ranking and not v.reversed:
+        yield _ranking_in_words(e, v.ranking)
+
+
+def _ranking_in_words(e: Evidence, ranking: Ranking) -> str:
+    auc, precision = (e.measures[name].estimate for name in ("roc_auc", "average_precision"))
+    return (
+        f"{RANKINGS[ranking]} ROC AUC (how often a positive outscores a negative) is "
+        f"{share(auc, 2)}, where {CHANCE} gives 0.5. Average precision (the share of flags that "
+        f"are right, averaged over thresholds) is {share(precision, 2)}, where {CHANCE} gives "
+        f"{share(e.counts.prevalence, 2)}."
     )
 
 
-def _cost(e: Evidence) -> Iterator[str]:
-    if e.costs is None:
-        return
-    counts = e.counts
-    # Flagging a group of rows pays when more than this share of it is positive. The model differs
-    # from flagging nobody only on its flagged rows, and from flagging everybody only on the rest.
-    break_even = e.costs["false_alarm"] / (e.costs["false_alarm"] + e.costs["miss"])
-    rivals = [
-        ("nobody", e.always_zero, counts.tp, e.flagged, break_even),
-        ("everybody", e.always_one, counts.tn, e.rows - e.flagged, 1 - break_even),
-    ]
-    verdicts = [
-        f"{_cost_verdict(right, rows, needed, e.level)} flagging {name} "
-        f"({amount(rule.cost(**e.costs))})"
-        for name, rule, right, rows, needed in rivals
-    ]
-    yield f"On cost, the model ({amount(counts.cost(**e.costs))}) is {', and '.join(verdicts)}."
-
-
-def _cost_verdict(right: int, rows: int, needed: float, level: float) -> str:
-    if rows == 0:
-        return "the same as"
-    low, high = wilson(right, rows, level)
-    if low > needed:
-        return "better than"
-    return "worse than" if high < needed else "not distinguishable from"
+def _accuracy(e: Evidence, v: Verdicts) -> Iterator[str]:
+    equal_costs = e.break_even == 0.5
+    advice = ", so go by the costs" if e.costs else ", which is seldom right for a rare class"
+    yield (
+        f"On accuracy (the share of all rows that get the right answer), the model "
+        f"({percent(e.counts.accuracy)}) is {WORDS[v.accuracy]} {NOBODY} "
+        f"({percent(e.baselines[NOBODY].accuracy)}). Accuracy counts a miss and a false alarm "
+        f"alike{', as the costs given do' if equal_costs else advice}."
+    )

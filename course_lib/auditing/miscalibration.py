@@ -5,33 +5,65 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib._engine.inputs import Array
-from course_lib._engine.wilson import z_score
-from course_lib.calibration import Reliability
-from course_lib.curves import Sweep
+from course_lib._engine.inputs import Array, Flags, Floats
+from course_lib._engine.wilson import Bounds, wilson, z_score
+from course_lib.auditing.calibration_line import Line, fit_line
+from course_lib.auditing.row_worth import RowWorth
+from course_lib.calibration import reliability
 
 HARMLESS = 1.1  # With a million rows every model is measurably off. Let odds be 10% out.
 
 
 @dataclass(frozen=True)
-class Gap:
+class Bin:
     rows: int
     predicted: float
     observed: float
+    worth: float  # As many independent rows would tell us as much.
+
+    def bounds(self, level: float) -> Bounds:
+        return wilson(self.observed * self.worth, self.worth, level)
 
 
-def clear_gap(bins: Reliability, sweep: Sweep, level: float) -> Gap | None:
-    """Test all rows together, then each bin. Return the clearest gap, if there is one."""
-    rows = int(bins.rows.sum())
-    overall = Gap(rows, float(bins.predicted @ bins.rows / rows), bins.positives.sum() / rows)
-    parts = [Gap(*part) for part in zip(bins.rows, bins.predicted, bins.observed, strict=True)]
-    rounding = _rounding(sweep.thresholds)
-    # Every test is another chance of a false finding, so together they share one allowance.
-    for gaps in ([overall], parts):
-        worst = max(gaps, key=lambda gap: _surprise(gap, rounding))
-        if _surprise(worst, rounding) > z_score(1 - (1 - level) / (2 * len(gaps))) ** 2:
-            return worst
-    return None
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    overall: Bin
+    bins: tuple[Bin, ...]
+    line: Line
+    gap: Bin | None  # Where the probabilities are clearly too high or too low.
+    bad_slope: bool
+
+    @property
+    def wrong(self) -> bool:
+        return self.gap is not None or self.bad_slope
+
+
+def calibration(truth: Flags, p: Floats, group: Array | None, level: float) -> Calibration:
+    # With few positives, ten bins would show nothing but noise.
+    count = int(np.clip(min(truth.sum(), (~truth).sum()) // 8, 3, 10))
+    ends = np.cumsum(reliability(truth, p, bins=count).rows)[:-1]
+    worth = RowWorth(truth, group, level)
+    overall, *bins = (
+        Bin(len(rows), float(p[rows].mean()), float(truth[rows].mean()), worth.of(rows))
+        for rows in (np.arange(len(p)), *np.split(np.argsort(p), ends))
+    )
+    line, rounding = fit_line(truth, p, group, level), _rounding(p)
+
+    # Each test is another chance of a false finding, so the three kinds share one allowance.
+    allowance = (1 - level) / 3
+    gap = _clearest([overall], rounding, allowance)
+    if not line.left_out and line.intercept.holds(0, level):
+        gap = None  # The intercept asks the same question of the same rows. Both must agree.
+    if gap is None and len(bins) > 1:
+        gap = _clearest(bins, rounding, allowance)
+    low, high = line.slope.bounds(1 - allowance)
+    bad_slope = high < 1 / HARMLESS or low > HARMLESS
+    return Calibration(overall=overall, bins=tuple(bins), line=line, gap=gap, bad_slope=bad_slope)
+
+
+def _clearest(bins: list[Bin], rounding: float, allowance: float) -> Bin | None:
+    worst = max(bins, key=lambda one: _surprise(one, rounding))
+    return worst if _surprise(worst, rounding) > z_score(1 - allowance / len(bins)) ** 2 else None
 
 
 def _rounding(scores: Array) -> float:
@@ -42,11 +74,11 @@ def _rounding(scores: Array) -> float:
     return 0.0
 
 
-def _surprise(gap: Gap, rounding: float) -> float:
+def _surprise(gap: Bin, rounding: float) -> float:
     """The likelihood-ratio statistic. Unlike a z-test, it holds up when few hits are expected."""
     p = gap.predicted
     lowest = p / (p + (1 - p) * HARMLESS) - rounding
     highest = p / (p + (1 - p) / HARMLESS) + rounding
     nearest = min(max(gap.observed, lowest), highest)
     pairs = [(gap.observed, nearest), (1 - gap.observed, 1 - nearest)]
-    return 2 * gap.rows * sum(seen * math.log(seen / max(q, 1e-300)) for seen, q in pairs if seen)
+    return 2 * gap.worth * sum(seen * math.log(seen / max(q, 1e-300)) for seen, q in pairs if seen)

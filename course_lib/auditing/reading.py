@@ -1,6 +1,8 @@
 """Work out what kind of scores the caller has, and refuse to guess where that is unclear."""
 
 import math
+import warnings
+from dataclasses import dataclass
 from numbers import Real
 from typing import Literal, TypeAlias
 
@@ -9,22 +11,32 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from course_lib._engine.inputs import (
+    AmbiguousLabels,
     Array,
     Flags,
     column,
     labels,
     numbers,
     positive_flags,
+    probability_column,
     same_length,
 )
 
 Kind: TypeAlias = Literal["predictions", "probabilities", "scores"]
 
 
+@dataclass(frozen=True)
+class Reading:
+    truth: Flags
+    scores: Array
+    kind: Kind
+    threshold: float
+    doubt: str | None  # The other way in which the labels could be read, if there is one.
+
+
 def read(
     y_true: ArrayLike, scores: ArrayLike, threshold: float | None, positive: object
-) -> tuple[Flags, Array, Kind, float]:
-    """Return the positive rows, numeric scores, their kind, and the threshold to use."""
+) -> Reading:
     classes, values = labels(y_true, "y_true"), column(scores, "scores")
     (truth,) = positive_flags(positive, y_true=classes)
     same_length(y_true=truth, scores=values)
@@ -34,11 +46,14 @@ def read(
     is_label = values == (1 if positive is None else positive)
     if not truth.all():
         is_label |= values == classes[~truth][0]
-    elif not _numeric(values):  # y_true does not show the other label, so the scores must.
+    elif not _numeric(values) or values.dtype == bool:  # Only the scores show the other label.
         is_label |= values == values[is_label.argmin()]
+    doubt = None
     if is_label.all() and threshold is None:
-        _, values = positive_flags(positive, y_true=classes, scores=values)
-    elif is_label.all() and (positive == 0 or not _numeric(values)):
+        values, doubt = _flags_and_doubt(classes, values, positive)
+    elif (
+        is_label.all() and threshold is not None and _misreads(threshold, values, classes, positive)
+    ):
         raise ValueError("scores holds predicted labels, which need no threshold. Leave it out.")
     elif not _numeric(values):
         _refuse_text(values, is_label)
@@ -47,10 +62,29 @@ def read(
     kind = _kind(values)
     if threshold is None and kind == "scores":
         raise ValueError(
-            f"scores runs from {values.min():g} to {values.max():g}, so these are not "
+            f"scores runs from {values.min()!s} to {values.max()!s}, so these are not "
             "probabilities and 0.5 has no meaning. Give threshold=, chosen on validation data."
         )
-    return truth, values, kind, 0.5 if threshold is None else threshold
+    return Reading(truth, values, kind, 0.5 if threshold is None else threshold, doubt)
+
+
+def _flags_and_doubt(classes: Array, values: Array, positive: object) -> tuple[Flags, str | None]:
+    """A warning would not travel with the report, so it becomes a finding."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", AmbiguousLabels)
+        _, flags = positive_flags(positive, y_true=classes, scores=values)
+    doubts = (str(one.message) for one in caught if one.category is AmbiguousLabels)
+    return flags, next(doubts, None)
+
+
+def _misreads(threshold: float, values: Array, classes: Array, positive: object) -> bool:
+    """Would this threshold, put to predicted labels, flag other rows than they do?"""
+    if positive == 0 or not _numeric(values):
+        return True
+    usual = positive in (None, 1) and np.isin(classes, (-1, 0, 1)).all()
+    if usual or values.dtype == bool or math.isinf(threshold):
+        return False  # These are fair scores too, and infinity means the same in any coding.
+    return not np.array_equal(values >= threshold, values == positive)
 
 
 def _numeric(values: Array) -> bool:
@@ -60,7 +94,11 @@ def _numeric(values: Array) -> bool:
 def _kind(values: Array) -> Kind:
     if np.all((values == 0) | (values == 1)):
         return "predictions"
-    return "probabilities" if values.min() >= 0 and values.max() <= 1 else "scores"
+    try:
+        probability_column(values, "scores")
+    except ValueError:
+        return "scores"
+    return "probabilities"
 
 
 def _refuse_text(values: Array, is_label: Flags) -> None:

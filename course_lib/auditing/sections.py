@@ -2,115 +2,241 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from course_lib._engine.printing import rounded
+from course_lib.auditing.bottom_line import bottom_line
 from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.net_benefit import net_benefit, round_thresholds
+from course_lib.auditing.subgroups import FEWEST_GROUPS, FEWEST_ROWS, Subgroup
 from course_lib.auditing.wording import (
+    CHANCE,
+    EVERYBODY,
+    NOBODY,
     amount,
+    as_given,
     counted,
     digits_for,
     label,
     percent,
     plain,
+    quoted,
     share,
 )
+from course_lib.intervals import Interval
 
-NAMES = {
-    "accuracy": "accuracy",
-    "precision": "precision",
-    "recall": "recall",
-    "specificity": "specificity",
-    "f1": "F1",
-    "balanced_accuracy": "balanced accuracy",
-    "mcc": "MCC",
-    "average_precision": "average precision",
-    "roc_auc": "ROC AUC",
+TERMS = {
+    "recall": ("recall", "share of positives that are found; sensitivity"),
+    "precision": ("precision", "share of flagged rows that are positive; PPV"),
+    "specificity": ("specificity", "share of negatives that are not flagged"),
+    "npv": ("NPV", "share of unflagged rows that are negative"),
+    "prevalence": ("prevalence", "share of all rows that are positive"),
+    "accuracy": ("accuracy", "share of all rows that get the right answer"),
+    "balanced_accuracy": ("balanced accuracy", "mean of recall and specificity"),
+    "f1": ("F1", "blend of precision and recall, nearer the lower"),
+    "mcc": ("MCC", f"correlation of flags with labels; {CHANCE} gives 0"),
+    "average_precision": ("average precision", f"over thresholds; {CHANCE} gives the prevalence"),
+    "roc_auc": ("ROC AUC", f"how often a positive outscores a negative; {CHANCE} gives 0.5"),
 }
-LIMITS = (
-    "The intervals assume that the rows are independent, that they look like the rows the model "
-    "will meet, and that they played no part in training it or in choosing it or its threshold. "
-    "No report can check that from labels and scores."
-)
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: list[str]
+    meaning: str = ""
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     text: str = ""
-    verbatim: str = ""  # The caller's own words. They follow the text.
     bullets: tuple[str, ...] = ()
-    table: list[list[str]] = field(default_factory=list)  # The first row holds the headings.
+    tables: tuple[list[Row], ...] = ()  # A table's first row holds its headings.
 
 
-def sections(e: Evidence, findings: tuple[str, ...]) -> tuple[Section, ...]:
+def sections(e: Evidence, findings: tuple[str, ...], title: str | None) -> tuple[Section, ...]:
+    """The first section is the report's title, with the bottom line."""
+    if title is not None and not (isinstance(title, str) and title.strip()):
+        raise ValueError(f"title is {title!r}. Give some text, or leave it out.")
+    heading = quoted(" ".join(title.split())) if title else "Audit of a classifier"
     return (
-        _rows(e),
+        Section(heading, bottom_line(e)),
+        Section("What was tested", _tested(e)),
         Section("Findings", bullets=findings),
         _counts(e),
         _measures(e),
+        *_subgroups(e),
         *_calibration(e),
-        Section("Limits", LIMITS),
+        *_decision_curve(e),
+        _limits(e),
     )
 
 
-def _rows(e: Evidence) -> Section:
-    prevalence = e.measures["prevalence"]
+def _tested(e: Evidence) -> str:
+    groups = f" in {counted(e.groups.count, 'group')}" if e.groups else ""
     text = (
-        f"{counted(e.rows, 'row')}, {counted(e.positives, 'positive')}. The prevalence is "
-        f"{percent(prevalence.estimate)} ({percent(prevalence.low)} to "
-        f"{percent(prevalence.high)}). The positive label is"
+        f"{counted(e.rows, 'row')}{groups}, with {counted(e.positives, 'positive')} "
+        f"({percent(e.counts.prevalence)}). A positive is a row labelled {label(e.label)}, and the "
+        "model should flag it. A positive that is not flagged is a miss, and any other row that is "
+        "flagged is a false alarm."
     )
-    return Section("Audit", text, verbatim=label(e.label))
+    if e.costs:
+        text += (
+            f" A miss costs {as_given(e.costs['miss'])} and a false alarm "
+            f"{as_given(e.costs['false_alarm'])}."
+        )
+    return (
+        f"{text} The baselines, {NOBODY} and {EVERYBODY}, need no model. An interval is the range "
+        f"of true values that fit these rows, at {100 * e.level:g}% confidence."
+    )
 
 
 def _counts(e: Evidence) -> Section:
-    text = (
-        f"The scores run from {plain(e.sweep.thresholds[-1])} to {plain(e.sweep.thresholds[0])}. "
-        f"A row is flagged at {plain(e.threshold, 6)} or above"
-        f"{'' if e.threshold_given else ', the default for probabilities'}."
-    )
+    text = f"The scores run from {plain(e.sweep.thresholds[-1])} to {plain(e.sweep.thresholds[0])}."
     if e.kind == "predictions":
         text = "The model gave only yes or no, so there is no curve or calibration to judge."
-    table = [["", "found", "missed", "false alarms", "cleared"]]
+    if math.isinf(e.threshold):
+        sign, rows = ("", "no") if e.threshold > 0 else ("minus ", "every")
+        text += f" The threshold is {sign}infinity, so {rows} row is flagged."
+    elif e.kind != "predictions" or e.threshold_given:
+        default = "" if e.threshold_given else ", the default for probabilities"
+        text += f" A row is flagged at {plain(e.threshold, 6)} or above{default}."
+
+    rules = {"the model": e.counts, **e.baselines}
+    table = [Row("", list(rules))]
+    for name, cell, meaning in [
+        ("found", "tp", "flagged positives"),
+        ("missed", "fn", "other positives"),
+        ("false alarms", "fp", "flagged negatives"),
+        ("cleared", "tn", "other negatives"),
+    ]:
+        table.append(Row(name, [f"{getattr(one, cell):,}" for one in rules.values()], meaning))
     if e.costs:
-        text += (
-            f" A miss costs {amount(e.costs['miss'])} and a false alarm "
-            f"{amount(e.costs['false_alarm'])}."
-        )
-        table[0] += ["cost", "expected cost per row"]
-    rules = {"the model": e.counts, "flag nobody": e.always_zero, "flag everybody": e.always_one}
-    for name, counts in rules.items():
-        table.append([name, *(f"{n:,}" for n in (counts.tp, counts.fn, counts.fp, counts.tn))])
-        if e.costs:
-            cost = counts.cost(**e.costs)
-            table[-1] += [amount(cost), amount(cost / e.rows)]
-    return Section("Counts", text, table=table)
+        table.append(Row("total cost", [amount(e.cost(name)) for name in (None, *e.baselines)]))
+    return Section("Counts", text, tables=(table,))
 
 
 def _measures(e: Evidence) -> Section:
-    table = [["", "the model", f"{100 * e.level:g}% interval", "always answering no"]]
-    # A rule that gives every row one score ranks them by chance.
-    chance = {
-        "average_precision": e.counts.prevalence if e.positives else math.nan,
-        "roc_auc": 0.5 if e.positives and e.negatives else math.nan,
-    }
-    for metric, name in NAMES.items():
-        if found := e.measures.get(metric):
-            digits = digits_for(found.estimate, 3)
-            bounds = f"{rounded(found.low, digits)} to {rounded(found.high, digits)}"
-            baseline = chance[metric] if metric in chance else getattr(e.always_zero, metric)
-            shown = "" if math.isnan(found.estimate) else bounds
-            table.append([name, share(found.estimate), shown, share(baseline)])
-    return Section("Metrics", table=table)
+    table = [_headings(e)]
+    if cost := e.measures.get("cost"):
+        bounds = f"{amount(cost.low)} to {amount(cost.high)}"
+        table.append(Row("cost per row", [amount(cost.estimate), bounds], "total cost over rows"))
+    for metric, (name, meaning) in TERMS.items():
+        if metric in e.measures:
+            table.append(Row(name, _cells(e.measures[metric]), meaning))
+    text = (
+        "Each interval is for the model alone. The findings compare it with a baseline on the same "
+        "rows, which takes their shared luck into account."
+    )
+    return Section("Metrics", text, tables=(table,))
+
+
+def _headings(e: Evidence) -> Row:
+    return Row("", ["the model", f"{100 * e.level:g}% interval"])
+
+
+def _cells(found: Interval, least: int = 3) -> list[str]:
+    if math.isnan(found.estimate):
+        return ["undefined", ""]
+    digits = digits_for(found.estimate, least)
+    bounds = f"{rounded(found.low, digits)} to {rounded(found.high, digits)}"
+    return [share(found.estimate, least), bounds]
+
+
+def _subgroups(e: Evidence) -> Iterator[Section]:
+    if not e.subgroups:
+        return
+
+    def row(one: Subgroup, metric: str, right: int, wrong: int) -> Row:
+        estimate, bounds = _cells(one.measures[metric], 2)
+        cells = [
+            f"{right:,} of {right + wrong:,}",
+            f"{estimate} ({bounds})" if bounds else estimate,
+        ]
+        compared = one.comparisons.get(metric)
+        return Row(one.name, [*cells, *([compared.standing.value] if compared else [])])
+
+    parts, gap = e.subgroups, "against the rest"
+    tables = (
+        [Row("", ["positives found", "recall", gap])]
+        + [row(one, "recall", one.counts.tp, one.counts.fn) for one in parts],
+        [Row("", ["negatives cleared", "specificity", gap])]
+        + [row(one, "specificity", one.counts.tn, one.counts.fp) for one in parts],
+        [Row("", ["right flags", "precision"])]
+        + [row(one, "precision", one.counts.tp, one.counts.fp) for one in parts],
+    )
+    groups = f", or fewer than {FEWEST_GROUPS} groups that hold them," if e.groups else ""
+    text = (
+        "Each measure is the share in the column before it, with its interval in brackets. "
+        "Among many subgroups, some look different by luck, so a gap "
+        "is named only if it is too large for that. Fewer than "
+        f"{FEWEST_ROWS} positives or negatives{groups} on either side are too few to tell. "
+        "Precision is not compared, because it also depends on how common the positives are."
+    )
+    yield Section("Subgroups", text, tables=tables)
 
 
 def _calibration(e: Evidence) -> Iterator[Section]:
-    if e.bins is not None and e.brier is not None:
-        mean, prevalence = float(e.bins.predicted @ e.bins.rows) / e.rows, e.counts.prevalence
-        yield Section(
-            "Calibration",
-            f"The mean probability is {percent(mean)}, and {percent(prevalence)} of rows are "
-            f"positive. The Brier score is {plain(e.brier)} (lower is better). Giving every row "
-            f"the prevalence would score {plain(prevalence * (1 - prevalence))}.",
+    if e.calibration is None:
+        return
+    line, brier, prevalence = e.calibration.line, e.measures["brier"], e.counts.prevalence
+    table = [_headings(e)]
+    for name, found, meaning in [
+        ("intercept", line.intercept, "ideal 0; below it, the probabilities are too high"),
+        ("slope", line.slope, "ideal 1; below it, they are too spread out"),
+    ]:
+        low, high = found.bounds(e.level)
+        bounds = f"{low:z.2f} to {high:z.2f}" if high - low < 1000 else "any value"
+        cells = [rounded(found.estimate, 2), "" if math.isnan(low) else bounds]
+        table.append(Row(name, cells, meaning))
+    meaning = (
+        "mean squared error; giving each row the prevalence scores "
+        f"{plain(prevalence * (1 - prevalence))}"
+    )
+    cells = [plain(brier.estimate), f"{plain(brier.low)} to {plain(brier.high)}"]
+    text = (
+        "Probabilities are calibrated if they can be read as risks: of the rows given 10%, a tenth "
+        f"are positive. Here they average {percent(e.calibration.overall.predicted)}, and "
+        f"{percent(prevalence)} of rows are positive."
+    )
+    if line.left_out:
+        text += (
+            f" The intercept and slope leave out {counted(line.left_out, 'row')} with a "
+            "probability of exactly 0 or 1."
         )
+    yield Section("Calibration", text, tables=([*table, Row("Brier score", cells, meaning)],))
+
+
+def _decision_curve(e: Evidence) -> Iterator[Section]:
+    if not (e.calibration and e.both_classes):
+        return
+    thresholds = round_thresholds(e)
+    curves = net_benefit(e, thresholds)
+    digits = digits_for(e.counts.prevalence, 2) + 2
+    table = [Row("threshold", list(curves))]
+    for threshold, *values in zip(thresholds, *curves.values(), strict=True):
+        table.append(Row(plain(threshold), [rounded(value, digits) for value in values]))
+    text = (
+        "Someone who acts from a risk of 0.1 accepts 9 false alarms for each positive found. Net "
+        "benefit is the positives found, less the false alarms at that rate, for each row. Higher "
+        "is better. These numbers have no intervals, so a small lead may be luck. Do not choose "
+        "the threshold from them: that would use up the test rows."
+    )
+    if e.break_even is not None:
+        text += f" The costs given match a threshold of {plain(e.break_even)}."
+    yield Section("Decision curve", text, tables=(table,))
+
+
+def _limits(e: Evidence) -> Section:
+    independent = (
+        "the groups are independent of each other (rows within one need not be)"
+        if e.groups
+        else "the rows are independent (if several come from one patient or day, give groups=)"
+    )
+    return Section(
+        "Limits",
+        f"The intervals assume that {independent}, that they look like those the model will meet, "
+        "and that they played no part in training it or in choosing it or its threshold. No report "
+        "can check that from labels and scores.",
+    )

@@ -1,10 +1,15 @@
 """Write numbers and labels for people."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 
 from course_lib._engine.printing import rounded
+
+# One name for each baseline.
+NOBODY, EVERYBODY, CHANCE = "flagging nobody", "flagging everybody", "chance"
+QUOTE = "\0"  # Stands on each side of the caller's own words, which never hold it unescaped.
 
 
 def digits_for(value: float, least: int) -> int:
@@ -28,15 +33,41 @@ def plain(value: float, digits: int = 3) -> str:
     return np.format_float_positional(short, trim="-") if 1e-9 < abs(short) < 1e9 else text
 
 
+def as_given(value: float) -> str:
+    """Every digit of a number that the caller chose."""
+    return f"{Decimal(repr(value)).normalize():,f}"
+
+
 def amount(value: float) -> str:
-    return f"{value:,.0f}" if value >= 1000 else plain(value, 4)
+    """A cost that we worked out. Money has two places, or none."""
+    return f"{value:,.2f}".removesuffix(".00") if value >= 10 else plain(value, 4)
+
+
+def span(low: float, high: float) -> str:
+    return f"{percent(low)} to {percent(high)}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def listed(items: list[str], most: int = 5) -> str:
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def quoted(text: str) -> str:
+    """Mark the caller's own words, so that the page can keep them from being read as maths."""
+    return QUOTE + text.replace(QUOTE, r"\x00") + QUOTE
+
+
+def unquoted(text: str) -> str:
+    return text.replace(QUOTE, "")
+
+
 def label(value: object) -> str:
     """repr makes spaces, line breaks and invisible characters visible."""
-    text = repr(value.item() if isinstance(value, np.generic) else value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    value = value.item() if isinstance(value, np.generic) else value
+    text = repr(value) if isinstance(value, str) else str(value)
+    return quoted(text if len(text) <= 60 else f"{text[:40]}...{text[-17:]}")

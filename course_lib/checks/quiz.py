@@ -56,9 +56,7 @@ def read_quiz(name: str, text: str) -> Quiz:
     options = list(OPTION.finditer(text))
     marks = "".join(option[1] for option in options)
     if not (marks == "=" or (re.fullmatch(" *x *", marks) and len(marks) > 1)):
-        raise SourceError(
-            f"{name} needs choices with one marked [x], or one number marked [=]."
-        )
+        raise SourceError(f"{name} needs choices with one marked [x], or one number marked [=].")
     question, explanation = text[: options[0].start()], text[options[-1].end() :]
     choices = [Choice(o[2], o[1] == "x", " ".join(o[3].split())) for o in options if o[1] != "="]
     if not (question.strip() and explanation.strip() and all(c.right or c.why for c in choices)):

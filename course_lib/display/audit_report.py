@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from course_lib.auditing.evidence import gather
 from course_lib.auditing.findings import findings
-from course_lib.auditing.sections import Section, sections
-from course_lib.display.audit_figure import draw
+from course_lib.auditing.sections import Row, Section, sections
+from course_lib.auditing.wording import QUOTE, unquoted
+from course_lib.display.audit_figure import draw, side_by_side
 from course_lib.display.pictures import Picture
 
 TEMPLATES = jinja2.Environment(
@@ -24,11 +25,11 @@ TEMPLATES = jinja2.Environment(
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """The result of `audit`. `findings` holds its conclusions, as sentences."""
+    """The result of `audit`. `findings` holds its conclusions, as sentences, weightiest first."""
 
     findings: tuple[str, ...]
     _sections: tuple[Section, ...]
-    _picture: Picture
+    _pictures: dict[str, Picture] = field(hash=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs no other file and no network. It replaces an old one."""
@@ -38,17 +39,18 @@ class Report:
 
     def _html(self, template: str = "audit.html") -> str:
         return TEMPLATES.get_template(template).render(
-            sections=self._sections, picture=self._picture
+            sections=self._sections, pictures=self._pictures, quote=QUOTE
         )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return {"text/html": self._html(), "image/png": self._picture.png, "text/plain": repr(self)}
+        png = side_by_side(self._pictures.values())
+        return {"text/html": self._html(), "image/png": png, "text/plain": repr(self)}
 
     def __str__(self) -> str:
         return "\n\n".join(map(_as_text, self._sections))
 
     def __repr__(self) -> str:
-        return f"{self}\n\n{self._picture!r}"
+        return "\n\n".join([str(self), *map(repr, self._pictures.values())])
 
 
 def audit(
@@ -59,6 +61,9 @@ def audit(
     positive: object = None,
     miss: float | None = None,
     false_alarm: float | None = None,
+    groups: ArrayLike | None = None,
+    by: ArrayLike | None = None,
+    title: str | None = None,
     level: float = 0.95,
 ) -> Report:
     """Report on a model's test results. Make it a cell's last value, print it, or `.save` it.
@@ -66,24 +71,51 @@ def audit(
     `scores` holds probabilities, other scores (higher means more likely positive), or predicted
     labels. Without `threshold`, probabilities are flagged from 0.5; other scores are refused.
     `miss` and `false_alarm` are the costs of one mistake of each kind: give both or neither.
+    Rows with one value of `groups`, such as a patient, are not taken to be independent.
+    `by` is a column of subgroups, such as age bands, to count apart and compare.
 
-    >>> report = audit([1] * 11 + [0] * 89, [1] * 8 + [0] * 92)
-    >>> report.findings[-2]
-    'Only 11 positives: recall could be anywhere from 0.43 to 0.90.'
+    >>> report = audit([1] * 11 + [0] * 89, [1] * 8 + [0] * 92, miss=10, false_alarm=1)
+    >>> report.findings[0].partition(".")[0]
+    'The model costs 66% less than flagging everybody (30 against 89)'
     """
-    evidence = gather(y_true, scores, threshold, positive, miss, false_alarm, level)
+    evidence = gather(
+        y_true,
+        scores,
+        threshold=threshold,
+        positive=positive,
+        miss=miss,
+        false_alarm=false_alarm,
+        groups=groups,
+        by=by,
+        level=level,
+    )
     said = findings(evidence)
-    return Report(said, sections(evidence, said), draw(evidence))
+    return Report(tuple(map(unquoted, said)), sections(evidence, said, title), draw(evidence))
 
 
 def _as_text(section: Section) -> str:
-    lines = [section.title, *textwrap.wrap(section.text, 96)]
-    if section.verbatim:
-        lines[-1] += f" {section.verbatim}."
+    lines = [unquoted(section.title), *_wrapped(section.text)]
     for bullet in section.bullets:
-        lines += textwrap.wrap(bullet, 96, initial_indent="- ", subsequent_indent="  ")
-    widths = [max(map(len, column)) for column in zip(*section.table, strict=True)]
-    for name, *cells in section.table:
-        values = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        lines.append("  ".join([name.ljust(widths[0]), *values]))
+        lines += _wrapped(bullet, initial_indent="- ", subsequent_indent="  ")
+    for table in section.tables:
+        lines += ["", *_table_lines(table)]
     return "\n".join(lines)
+
+
+def _wrapped(text: str, **indents: Any) -> list[str]:
+    """Never break a line inside the caller's own words."""
+    parts = text.split(QUOTE)
+    parts[1::2] = [part.replace(" ", QUOTE) for part in parts[1::2]]
+    lines = textwrap.wrap("".join(parts), 96, break_on_hyphens=False, **indents)
+    return [line.replace(QUOTE, " ") for line in lines]
+
+
+def _table_lines(table: list[Row]) -> list[str]:
+    names = [unquoted(row.name) for row in table]
+    widths = [max(map(len, cells)) for cells in zip(*(row.cells for row in table), strict=True)]
+    return [
+        "  ".join(
+            [name.ljust(max(map(len, names))), *map(str.rjust, row.cells, widths), row.meaning]
+        ).rstrip()
+        for name, row in zip(names, table, strict=True)
+    ]

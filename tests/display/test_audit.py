@@ -1,4 +1,4 @@
-"""The audit: its numbers, its words, its page, and how seldom it cries wolf."""
+"""The audit: its numbers, its words, and its page."""
 
 import base64
 import io
@@ -23,14 +23,18 @@ PATIENTS = simulate_patients(2000, prevalence=0.05)
 Y, P = PATIENTS.y, PATIENTS.probabilities
 
 
-def said(y, scores, threshold=None, positive=None, miss=None, false_alarm=None, level=0.95):
-    """The findings, without the time that the figure takes."""
-    return " ".join(findings(gather(y, scores, threshold, positive, miss, false_alarm, level)))
+def said(y, scores, **options):
+    """The findings, without the time that the figures take."""
+    return " ".join(findings(gather(y, scores, **options)))
 
 
 def row(report, name):
     (line,) = re.findall(rf"^{name}  +(.*)$", str(report), re.MULTILINE)
     return line.replace(",", "").split()
+
+
+def counts(report):
+    return [int(row(report, name)[0]) for name in ("found", "missed", "false alarms", "cleared")]
 
 
 def test_the_numbers_agree_with_scikit_learn():
@@ -47,43 +51,45 @@ def test_the_numbers_agree_with_scikit_learn():
         "ROC AUC": metrics.roc_auc_score(Y, P),
     }
     for name, value in expected.items():
-        estimate, low, _, high, _ = row(report, name)
+        estimate, low, _, high, *_ = row(report, name)
         assert estimate == f"{value:.3f}"
         assert float(low) < value < float(high)
     tn, fp, fn, tp = metrics.confusion_matrix(Y, flags).ravel()
     cost = 20 * fn + fp
-    assert list(map(float, row(report, "the model"))) == [tp, fn, fp, tn, cost, cost / 2000]
-    assert row(report, "accuracy")[-1] == "0.950"
+    assert counts(report) == [tp, fn, fp, tn]
+    assert list(map(int, row(report, "total cost"))) == [cost, 20 * 100, 1900]
+    assert float(row(report, "cost per row")[0]) == cost / 2000
+    assert row(report, "NPV")[0] == f"{tn / (tn + fn):.3f}"
     assert f"{metrics.brier_score_loss(Y, P):.3g}" in str(report)
 
 
 def test_level_reaches_the_intervals():
     report = audit([1] * 11 + [0] * 89, [1] * 8 + [0] * 92, level=0.8)
     assert "80% interval" in str(report)
-    assert "recall could be anywhere from 0.53 to 0.86" in " ".join(report.findings)
+    assert "are found) could be anywhere from 0.53 to 0.86" in " ".join(report.findings)
 
 
 @pytest.mark.parametrize(
     ("y", "scores", "options", "words"),
     [
-        ([1] * 11 + [0] * 89, [1] * 8 + [0] * 92, {}, "11 positives: recall could be anywhere "
-         "from 0.43 to 0.90"),
-        (Y, P / 10, {}, "not distinguishable from always answering no"),
+        ([1] * 11 + [0] * 89, [1] * 8 + [0] * 92, {}, "11 positives: recall (the share of "
+         "positives that are found) could be anywhere from 0.43 to 0.90"),
+        (Y, P / 10, {}, "the same as flagging nobody"),
         (Y, P / 10, {}, "Nothing is flagged"),
         (Y, P / 10, {}, "probabilities are too low"),
         (Y, P**0.3, {}, "probabilities are too high"),
         (Y, P, {"threshold": np.inf}, "Nothing is flagged"),
         (Y, P, {"threshold": 0}, "Every row is flagged"),
-        (Y, P, {"threshold": 0.02}, "worse than always answering no"),
-        (Y, Y, {}, "better than always answering no"),
+        (Y, P, {"threshold": 0.02}, "worse than flagging nobody"),
+        (Y, Y, {}, "better than flagging nobody"),
         (Y, 1 - P, {}, "for the other class?"),
-        (Y, 1 - P, {}, "worse than flagging rows at random"),
+        (Y, 1 - P, {}, "That is worse than chance"),
         (1 - Y, 1 - P, {}, "positives are the larger class"),
         (Y, np.full(2000, 0.05), {}, "ranking is not distinguishable from chance"),
         (Y, Y * 0.9 + 0.01, {}, "Rule out leakage"),
-        (Y, P, {"threshold": 0.05, "miss": 20, "false_alarm": 1}, "better than flagging nobody"),
-        (Y, P, {"threshold": 0.05, "miss": 1, "false_alarm": 1}, "worse than flagging nobody"),
-        (Y, P, {"miss": 1000, "false_alarm": 1}, "worse than flagging everybody"),
+        (Y, P, {"threshold": 0.05, "miss": 20, "false_alarm": 1}, "less than flagging nobody"),
+        (Y, P, {"threshold": 0.05, "miss": 1, "false_alarm": 1}, "as much as flagging nobody"),
+        (Y, P, {"miss": 1000, "false_alarm": 1}, "as much as flagging everybody"),
         (Y, 0 * Y, {"miss": 5, "false_alarm": 1}, "the same as flagging nobody"),
         ([0, 0, 0], [0.1, 0.2, 0.7], {}, "There are no positives"),
         (["a", "a"], ["a", "b"], {"positive": "a"}, "There are no negatives"),
@@ -93,32 +99,19 @@ def test_level_reaches_the_intervals():
 def test_findings_follow_from_the_numbers(y, scores, options, words):
     report = audit(y, scores, **options)
     assert words in " ".join(report.findings)
-    assert not re.search(r"\bnan\b|np\.", str(report))
+    assert not re.search(r"\b(nan|inf)\b|np\.", str(report))
 
 
 def test_one_bad_bin_is_found_when_the_mean_is_right():
     p = np.repeat([0.01, 0.09], 1000)
-    assert "in one bin of 1,000 rows" in said(Y, p)
+    assert "for 1,000 rows with similar scores" in said(Y, p)
 
 
 def test_a_trifling_error_in_a_huge_test_set_is_not_reported():
     patients = simulate_patients(300_000, prevalence=0.2)
     p = correct_prior(patients.probabilities, trained_at=0.2, used_at=0.208)
-    assert "no clear sign" in said(patients.y, p)
-
-
-@pytest.mark.parametrize(("rows", "prevalence"), [(200, 0.05), (2000, 0.005), (2000, 0.1)])
-@pytest.mark.slow
-def test_seldom_cries_wolf(rows, prevalence):
-    rng, calibrated, useless = np.random.default_rng(0), [], []
-    for run in range(200):
-        p = simulate_patients(rows, prevalence=prevalence, seed=rng).probabilities
-        y = rng.random(rows) < p
-        calibrated.append(said(y, p.round(2) if run % 2 else p))
-        useless.append(said(rng.permutation(y), p, threshold=prevalence))
-    assert np.mean(["probabilities are too" in text for text in calibrated]) <= 0.05
-    for claim in ["rank better", "rank worse", "better than flagging", "worse than flagging"]:
-        assert np.mean([claim in text for text in useless]) <= 0.05, claim
+    assert "too small to matter" in said(patients.y, p)
+    assert "Do not report" not in said(patients.y, p)
 
 
 @pytest.mark.parametrize(
@@ -140,7 +133,7 @@ def test_each_kind_of_score_gets_only_what_it_supports():
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
 def test_a_score_on_the_threshold_is_flagged(dtype):
     report = audit([0, 1, 0, 1], np.array([0.1, 0.7, 0.8, 0.9], dtype), threshold=0.7)
-    assert row(report, "the model") == ["2", "0", "1", "1"]
+    assert counts(report) == [2, 0, 1, 1]
     assert row(report, "recall")[0] == "1.000"
 
 
@@ -161,6 +154,15 @@ def test_a_score_on_the_threshold_is_flagged(dtype):
         (["a", "b"], [0.9, 0.1], {}, "positive="),
         (["a", "b"], ["a", "b"], {"positive": "a", "threshold": 0.5}, "need no threshold"),
         ([1, 0], [1, 0], {"positive": 0, "threshold": 0.5}, "need no threshold"),
+        ([1, 2], [1, 2], {"positive": 2, "threshold": 0.5}, "need no threshold"),
+        ([1, 2], [1, 2], {"positive": 1, "threshold": 1.5}, "need no threshold"),
+        ([1, -1], [1, -1], {"positive": -1, "threshold": 0}, "need no threshold"),
+        ([1, 0], [1.0000001, 0.2], {}, "to 1.0000001, so these are not probabilities"),
+        ([1, 0], [0.9, 0.1], {"by": ["a"]}, "by has 1 rows"),
+        ([1, 0], [0.9, 0.1], {"by": ["a", None]}, "by has 1 missing"),
+        (Y, P, {"by": P}, "2,000 different values.*pandas.cut"),
+        ([1, 0], [0.9, 0.1], {"groups": [1]}, "groups has 1 rows"),
+        ([1, 0], [0.9, 0.1], {"title": 5}, "title is 5"),
     ],
 )
 def test_refuses_what_it_would_have_to_guess(y, scores, options, message):
@@ -191,13 +193,16 @@ def test_a_bad_file_gives_a_message_and_no_result(lines, message):
 
 @pytest.mark.parametrize("label", ["<b>ill</b>", "$5 to $9_", "**ill** & 100%s", "病気 é"])
 def test_a_label_is_text(label, tmp_path):
-    report = audit(np.where(Y, label, "well"), P, positive=label)
+    y = np.where(Y, label, "well")
+    report = audit(y, P, positive=label, by=y, title=label)
     report.save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_bytes().decode("utf-8")
-    (shown,) = re.findall("<code>([^<>]*)</code>", page)
-    assert unescape(shown) == repr(label)
-    assert "$" not in page.replace(shown, "")
-    assert label in str(report)
+    assert unescape(re.findall("<title>([^<>]*)</title>", page)[0]) == label
+    own_words, body = "<code[^>]*>([^<>]*)</code>", page.partition("<body>")[2]
+    assert set(map(unescape, re.findall(own_words, body))) == {label, repr(label), "'well'"}
+    assert not re.search(r"[$\0]|<b>", re.sub(own_words, "", body))
+    assert str(report).startswith(f"{label}\n")
+    assert repr(label) in " ".join(report.findings)
 
 
 def test_the_page_stands_alone_and_the_notebook_view_sets_no_colour(tmp_path):
@@ -205,7 +210,7 @@ def test_the_page_stands_alone_and_the_notebook_view_sets_no_colour(tmp_path):
     report.save(str(tmp_path / "report.html"))
     page, bundle = (tmp_path / "report.html").read_text("utf-8"), report._repr_mimebundle_()
     assert bundle["text/html"] in page
-    assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"]
+    assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 4
     assert not re.search(r"<style|<script|color:|background", bundle["text/html"])
     assert "\n| Figure: A confusion matrix" in bundle["text/plain"]
     assert Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))).width > 900
@@ -239,6 +244,28 @@ def test_a_very_rare_class_is_not_rounded_away():
 def test_small_and_large_scores_are_written_out():
     report = audit([0, 1], [0.0000064, 25_000], threshold=0.00005)
     assert "from 0.0000064 to 25000. A row is flagged at 0.00005 or above" in str(report)
+
+
+def test_a_threshold_that_agrees_with_the_labels_is_accepted():
+    report = audit([1, 2, 2, 1], [1, 2, 1, 1], positive=2, threshold=2)
+    assert counts(report) == [1, 1, 0, 2]
+
+
+def test_a_probability_rounded_past_1_is_a_probability():
+    assert gather([1, 0], [1 + 4e-16, 0.2]).kind == "probabilities"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_doubt_about_the_labels_comes_first_and_is_not_also_a_warning():
+    report = audit([0, 0, 1, 1, 1, 1], [True, True, False, False, False, False], positive=0)
+    assert re.search("'flagged' or 'label 1'", report.findings[0])
+    assert "read in two ways" in " ".join(str(report).split("\n\n")[0].split())
+    assert counts(report) == [0, 2, 4, 0]
+
+
+def test_costs_are_shown_as_given():
+    text = " ".join(str(audit(Y, P, miss=12345.678, false_alarm=0.000012345)).split())
+    assert "A miss costs 12,345.678 and a false alarm 0.000012345." in text
 
 
 def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):

@@ -1,0 +1,54 @@
+"""The two sentences for a reader who reads no others."""
+
+from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.findings import against_chance, cost_beside, one_class, tally
+from course_lib.auditing.subgroups import Standing
+from course_lib.auditing.verdicts import Verdict, Verdicts, decide
+from course_lib.auditing.wording import EVERYBODY, NOBODY, plain
+
+OPENINGS = {
+    Verdict.BETTER: "The model pays at the costs given: it costs {}, the cheaper baseline.",
+    Verdict.WORSE: "The model does not pay at this threshold: it costs {}.",
+    Verdict.SAME: "The model gains nothing at this threshold: it costs {}.",
+    Verdict.UNCLEAR: "These rows cannot show whether the model pays: it costs {}, which luck "
+    "could change.",
+}
+
+
+def bottom_line(e: Evidence) -> str:
+    if not e.both_classes:
+        return one_class(e)
+    v = decide(e)
+    caution = _caution(e, v)
+    if v.cost:
+        baseline, verdict = next(iter(v.cost.items()))
+        ending = f", but {caution}" if caution else ""
+        return f"{OPENINGS[verdict].format(cost_beside(e, baseline))} It {tally(e)}{ending}."
+    chance = against_chance(v)
+    first = f"The model {tally(e)}{f', which {chance}' if chance else ''}."
+    return f"{first} {f'But {caution}' if caution else _when_it_pays(e, v)}."
+
+
+def _caution(e: Evidence, v: Verdicts) -> str | None:
+    if e.doubt:
+        return "its answers can be read in two ways, so start with the first finding"
+    if v.leakage:
+        return "the scores are so good that you should first rule out a leak of the answers"
+    if v.reversed:
+        return "the scores may be for the other class"
+    if any(c.standing is Standing.WORSE for s in e.subgroups for c in s.comparisons.values()):
+        return "it does worse in some subgroups than in others"
+    return None
+
+
+def _when_it_pays(e: Evidence, v: Verdicts) -> str:
+    if v.flags not in (Verdict.BETTER, None):
+        return "These rows give no firm reason to act on its flags"
+    counts = e.counts
+    limits = [f"more than {plain(counts.fp / counts.tp)}"] if counts.fp else []
+    limits += [f"less than {plain(counts.tn / counts.fn)}"] if counts.fn else []
+    price = f"if a miss costs {' and '.join(limits)} times as much as a false alarm"
+    return (
+        f"On these rows it is cheaper than both {NOBODY} and {EVERYBODY} "
+        f"{price if limits else 'whatever the mistakes cost'}"
+    )

@@ -1,0 +1,127 @@
+"""Count each subgroup, and decide whether it differs from the other rows by more than luck."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from course_lib._engine.inputs import Array, Flags, column, same_length
+from course_lib.auditing.row_worth import RowWorth
+from course_lib.auditing.wording import label
+from course_lib.intervals import Interval, interval
+from course_lib.metrics import Confusion, confusion
+
+MOST_SUBGROUPS = 100
+FEWEST_ROWS, FEWEST_GROUPS = 10, 5  # Of the class that a measure is made from.
+
+
+class Standing(Enum):
+    WORSE = "worse"
+    BETTER = "better"
+    UNCLEAR = "no clear gap"
+    TOO_FEW = "too few to tell"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    standing: Standing
+    right: tuple[int, int]  # Right answers, out of how many.
+    right_elsewhere: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    name: str
+    counts: Confusion
+    measures: dict[str, Interval]
+    comparisons: dict[str, Comparison]
+
+
+def subgroups(
+    truth: Flags, flags: Flags, by: ArrayLike, group: Array | None, level: float
+) -> tuple[Subgroup, ...]:
+    names, part = _parts(truth, by)
+    compared = compare_subgroups(truth, flags, part, group, level)
+    found = []
+    for i, name in enumerate(names):
+        rows = np.flatnonzero(part == i)
+        own, own_group = (truth[rows], flags[rows]), None if group is None else group[rows]
+        measures = {
+            metric: interval(*own, metric, groups=own_group, level=level)
+            for metric in (*compared, "precision")
+        }
+        comparisons = {metric: each[i] for metric, each in compared.items()}
+        found.append(Subgroup(name, confusion(*own), measures, comparisons))
+    return tuple(found)
+
+
+def _parts(truth: Flags, by: ArrayLike) -> tuple[list[str], Array]:
+    values = column(by, "by")
+    same_length(y_true=truth, by=values)
+    # A categorical column knows its own order.
+    categorical = isinstance(getattr(by, "dtype", None), pd.CategoricalDtype)
+    part, names = pd.factorize(pd.Series(by if categorical else values), sort=True)  # type: ignore[arg-type]
+    if len(names) > MOST_SUBGROUPS:
+        raise ValueError(
+            f"by has {len(names):,} different values, and a report can show {MOST_SUBGROUPS}. Cut "
+            "numbers into bands with pandas.cut. If these are patients or days, use groups=."
+        )
+    return [label(name) for name in names], part
+
+
+def compare_subgroups(
+    truth: Flags, flags: Flags, part: Array, group: Array | None, level: float
+) -> dict[str, list[Comparison]]:
+    """Precision is not compared: it moves with the prevalence even where the model is the same."""
+    parts = int(part.max()) + 1
+    # Two subgroups make one comparison. Each is made for two measures, in two directions.
+    allowance = (1 - level) / (4 * (parts if parts > 2 else 1))
+    return {
+        metric: _comparisons(
+            (flags == truth)[rows],
+            part[rows],
+            parts,
+            None if group is None else group[rows],
+            allowance,
+        )
+        for metric, rows in {"recall": truth, "specificity": ~truth}.items()
+    }
+
+
+def _comparisons(
+    right: Flags, part: Array, parts: int, group: Array | None, allowance: float
+) -> list[Comparison]:
+    worth = RowWorth(right, group, 1 - 2 * allowance)
+
+    def enough(rows: Array) -> bool:
+        groups = len(rows) if group is None else np.count_nonzero(np.bincount(group[rows]))
+        return bool(len(rows) >= FEWEST_ROWS and groups >= FEWEST_GROUPS)
+
+    def effective(rows: Array) -> tuple[int, int]:
+        share, total = right[rows].mean(), worth.of(rows)
+        return round(share * total), round((1 - share) * total)
+
+    def standing(own: Array, others: Array) -> Standing:
+        if not (enough(own) and enough(others)):
+            return Standing.TOO_FEW
+        so_few, so_many = fisher_tails(*effective(own), *effective(others))
+        if min(so_few, so_many) > allowance:
+            return Standing.UNCLEAR
+        return Standing.WORSE if so_few < so_many else Standing.BETTER
+
+    sides = ((np.flatnonzero(part == i), np.flatnonzero(part != i)) for i in range(parts))
+    return [
+        Comparison(standing(*pair), *((int(right[rows].sum()), len(rows)) for rows in pair))
+        for pair in sides
+    ]
+
+
+def fisher_tails(a: int, b: int, c: int, d: int) -> tuple[float, float]:
+    """Fisher's exact test of the table [[a, b], [c, d]]: the chance of so low an a, and so high."""
+    shift = np.arange(-min(a, d), min(b, c), dtype=float)  # Each step keeps the table's totals.
+    steps = np.log((b - shift) * (c - shift) / ((a + shift + 1) * (d + shift + 1)))
+    logs = np.append(0, np.cumsum(steps))
+    chances, seen = np.exp(logs - logs.max()), min(a, d)
+    return chances[: seen + 1].sum() / chances.sum(), chances[seen:].sum() / chances.sum()

@@ -1,0 +1,103 @@
+"""Make each decision once, from the intervals in the report's table. Sentences only word them."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.wording import EVERYBODY, NOBODY
+from course_lib.intervals import Interval
+
+
+class Verdict(Enum):
+    BETTER = auto()
+    WORSE = auto()
+    PERHAPS_BETTER = auto()
+    PERHAPS_WORSE = auto()
+    SAME = auto()
+    UNCLEAR = auto()
+
+
+class Ranking(Enum):
+    BETTER = auto()
+    BETTER_AT_THE_TOP = auto()
+    WORSE = auto()
+    UNEVEN = auto()  # Some signs point above chance, and others below.
+    ONLY_HERE = auto()  # Unclear as a whole, though the flags differ from chance.
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdicts:
+    cost: dict[str, Verdict]  # Against each baseline. The one that decides comes first.
+    accuracy: Verdict  # Against flagging nobody.
+    flags: Verdict | None  # Against chance. None where the other verdicts say more.
+    ranking: Ranking | None
+    reversed: bool
+    leakage: bool
+    majority: bool
+
+
+def decide(e: Evidence) -> Verdicts:
+    """The rows must hold both classes."""
+    # The model differs from flagging nobody only on its flagged rows, and from flagging everybody
+    # only on the rest. Accuracy is cost with equal prices, so it rests on the same interval.
+    accuracy, cost = _against(e.measures["precision"], 0.5), {}
+    if e.break_even is not None:
+        cost = {
+            NOBODY: _against(e.measures["precision"], e.break_even),
+            EVERYBODY: _against(e.measures["npv"], 1 - e.break_even),
+        }
+
+    flags = _against(e.measures["mcc"], 0)
+    if _against(e.strict_mcc, 0) is not flags:
+        # With almost no finds or no misses, the usual interval errs to one side 8 times in 100.
+        flags = Verdict.PERHAPS_BETTER if flags is Verdict.BETTER else Verdict.PERHAPS_WORSE
+    # Chance cannot beat both baselines, or lose to both, or be more accurate than the better one.
+    implied = flags
+    if set(cost.values()) in ({Verdict.BETTER}, {Verdict.WORSE}):
+        implied = cost[NOBODY]
+    elif accuracy is Verdict.BETTER and e.positives <= e.negatives:
+        implied = Verdict.BETTER
+
+    ranking = None if e.kind == "predictions" else _ranking(e, implied)
+    return Verdicts(
+        cost=dict(sorted(cost.items(), key=lambda item: _priority(e, *item))),
+        accuracy=accuracy,
+        flags=flags if flags is implied else None,
+        ranking=ranking,
+        reversed=ranking is Ranking.WORSE and not e.counts.mcc > 0,
+        leakage=ranking is Ranking.BETTER
+        and e.measures["average_precision"].estimate > 0.99
+        and e.measures["roc_auc"].low > 0.9,
+        majority=e.measures["prevalence"].low > 0.5,
+    )
+
+
+def _priority(e: Evidence, baseline: str, verdict: Verdict) -> tuple[bool, bool, float]:
+    """A baseline that wins decides; then one that is not beaten; then the cheaper."""
+    return verdict is not Verdict.WORSE, verdict is Verdict.BETTER, e.cost(baseline)
+
+
+def _against(found: Interval, needed: float) -> Verdict:
+    if math.isnan(found.estimate):  # There is no row on which the two differ.
+        return Verdict.SAME
+    if found.low > needed:
+        return Verdict.BETTER
+    return Verdict.WORSE if found.high < needed else Verdict.UNCLEAR
+
+
+def _ranking(e: Evidence, flags: Verdict) -> Ranking:
+    whole = _against(e.measures["roc_auc"], 0.5)
+    top = e.measures["average_precision"].low > e.measures["prevalence"].high
+    signs = {whole, flags, Verdict.BETTER if top else Verdict.UNCLEAR}
+    if signs & {Verdict.BETTER, Verdict.PERHAPS_BETTER} and signs & {
+        Verdict.WORSE,
+        Verdict.PERHAPS_WORSE,
+    }:
+        return Ranking.UNEVEN
+    if whole is not Verdict.UNCLEAR:
+        return Ranking.BETTER if whole is Verdict.BETTER else Ranking.WORSE
+    if top:
+        return Ranking.BETTER_AT_THE_TOP
+    return Ranking.ONLY_HERE if flags in (Verdict.BETTER, Verdict.WORSE) else Ranking.UNCLEAR
