@@ -62,7 +62,8 @@ def reliability(
 def correct_prior(probabilities: ArrayLike, *, trained_at: float, used_at: float) -> Floats:
     """Move probabilities from the prevalence a model was trained at to the one it is used at.
 
-    This is right when only the classes' shares changed, and each class looks as it did before.
+    This is right only if the model is calibrated at `trained_at`, and each class looks as it did
+    before. Trees fitted on balanced rows often are not calibrated: recalibrate on held-out rows.
 
     >>> correct_prior([0.5], trained_at=0.5, used_at=0.02).round(3).tolist()
     [0.02]

@@ -78,7 +78,11 @@ class Measures:
         return ratio(2 * self.tp, 2 * self.tp + self.fn + self.fp)
 
     def f_beta(self, beta: float) -> Any:
-        """Like F1, but a miss counts beta squared times as much as a false alarm."""
+        """Like F1, but a beta above 1 leans towards recall, and a beta below 1 towards precision.
+
+        Beta squared is not the price of a miss. At a score of F, one more positive found is worth
+        (1 + beta**2 - F) / F false alarms. If you know the prices, use `cost`.
+        """
         weight = in_range(beta, "beta", 0) ** 2
         found = (1 + weight) * self.tp
         return ratio(found, found + weight * self.fn + self.fp)
