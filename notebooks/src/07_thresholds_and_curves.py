@@ -1,23 +1,24 @@
-# %% [markdown] given=["40"]
+# %% [markdown] given=["45"]
 # # 07 · Thresholds and curves
 #
 # **One model can have high recall or high precision. So how good is the model?**
 #
-# Weights and resampling turned out to do mostly one thing: move the threshold. In this lesson we
+# For a logistic regression, weights and resampling did mostly one thing: move the threshold. Now we
 # move it ourselves, through every value that it can take. You will learn to
 #
 # - build the precision-recall curve and the ROC curve by counting;
 # - sum up each curve in one number, and say what guessing would score;
 # - choose a threshold that meets a goal, such as "find four patients in five".
 #
-# The lesson takes about 40 minutes.
+# The lesson takes about 45 minutes.
 
 # %%
 import numpy as np
 
 from course_lib import average_precision, confusion, roc_auc, split, threshold_sweep
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plots, slider, table
+from course_lib.display import scorecard, table
 
 # %% [markdown]
 # ## Thirty patients in a queue
@@ -27,42 +28,88 @@ from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plots,
 
 # %%
 queue = "XX.X..X..X.......X............"
-y = np.array([mark == "X" for mark in queue]).astype(int)
+y = np.array([1 if mark == "X" else 0 for mark in queue])
 scores = np.linspace(0.95, 0.08, 30).round(2)
 print(f"{y.sum()} ill, {np.sum(y == 0)} healthy")
-print("places of the ill:", np.flatnonzero(y) + 1)
 
-# %% [markdown]
+# %% [markdown] given=["3"]
 # A threshold cuts this queue in two, and flags everyone in front of the cut. Cut after the fourth
 # patient: `XX.X` holds three of the six ill patients, and one false alarm. Recall is a half, and
 # precision is three quarters.
 #
-# **Predict.** Move the cut back, one patient at a time. Can recall ever fall? Can precision ever
-# rise?
+# Move the cut back by one place, and one more patient is flagged. So two running totals answer for
+# every threshold at once. We call this a *sweep*. `np.cumsum` makes a running total: for the queue
+# `XX.X`, `np.cumsum(y == 1)` gives the found patients at each cut, `[1, 2, 2, 3]`.
 #
-# Each step adds one patient to the flagged group, so two running totals answer for every threshold
-# at once. We call this a *sweep*.
+# **Your turn.** Fill the gap to get the false alarms at each cut.
 
-# %%
-found = np.cumsum(y == 1)
-false_alarms = np.cumsum(y == 0)
-recall = found / np.sum(y == 1)
-precision = found / (found + false_alarms)
-print("threshold  flagged     recall  precision")
-for i in range(10):
-    print(f"{scores[i]:9.2f}  {queue[: i + 1]:10}  {recall[i]:6.2f}  {precision[i]:9.2f}")
+
+# %% answer="07-step-running-alarms" gap="y == 0"
+def alarms_at_each_cut(y):
+    return np.cumsum(y == 0)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _queue(rng):
+    return np.append(1, rng.random(int(rng.integers(8, 20))) < 0.4).astype(int)
+
+
+cases(examples=[([1, 1, 0, 1],), ([0, 0, 1],)], draw=lambda rng: (_queue(rng),))
+
+
+@mistake("That counts the found patients. A false alarm is a flagged patient who is healthy.")
+def found_for_alarms(y):
+    return np.cumsum(y == 1)
+
+
+@mistake("`~` means not only for True and False. `y` holds numbers, so compare it with 0.")
+def not_on_numbers(y):
+    return np.cumsum(~y)
+
+
+@also_right
+def flagged_minus_found(y):
+    return np.arange(1, len(y) + 1) - np.cumsum(y)
+
 
 # %% [markdown]
-# Recall never falls, because a patient who is found stays found. Precision goes both ways. It falls
-# at each dot, and it rises again at the next `X`: from 0.67 to 0.75, for example. A lower threshold
-# *usually* costs precision, but not at every step.
+# From the two totals we get recall and precision at all 30 cuts.
+
+# %%
+found, false_alarms = np.cumsum(y == 1), np.cumsum(y == 0)
+recall = found / np.sum(y == 1)
+precision = found / (found + false_alarms)
+
+# %% [markdown] question="07-move-the-cut"
+# The cut moves back by one patient, from `XX.X..` to `XX.X..X`. What happens?
 #
+# - [ ] Recall rises, and precision falls.
+#   That is the trade over many steps. But this one step adds no false alarm.
+# - [x] Both rise.
+# - [ ] Recall rises, and precision stays the same.
+#   The false alarms stay the same, but they are now a smaller share of the flags.
+#
+# Recall never falls, because a patient who is found stays found. Precision falls at each dot, and
+# rises again at the next `X`: here from 0.50 to 0.57. A lower threshold *usually* costs precision,
+# but not at every step.
+
+# %% drawing
+cuts = {
+    queue[: i + 1]: {"threshold": scores[i], "recall": recall[i], "precision": precision[i]}
+    for i in range(10)
+}
+ask("07-move-the-cut", table(cuts, digits=2))
+
+# %% [markdown]
 # `threshold_sweep` does the same counting. It also sorts the rows for you, and keeps rows with
 # equal scores together, because no threshold can separate them.
 
 # %%
 sweep = threshold_sweep(y, scores)
-print("same as ours:", np.allclose([sweep.recall, sweep.precision], [recall, precision]))
+print("same as ours:", np.allclose(sweep.precision, precision))
 print("at 0.86:", sweep.at(0.86))
 
 # %% [markdown]
@@ -92,11 +139,15 @@ print("at 0.86:", sweep.at(0.86))
 #   are flagged, or 1 − specificity. Its best corner is the top left. (ROC stands for "receiver
 #   operating characteristic", a name from radar.)
 #
+# In scikit-learn, `precision_recall_curve` and `roc_curve` give their points.
+#
 # Lower the threshold one step at a time. Before each step, look at who is next in the queue, and
 # say which way each ring will move.
 
+# %% drawing
+from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plots, plot_roc, slider
 
-# %%
+
 def move_threshold(axes, threshold):
     c = sweep.at(threshold)
     axes[0].axhspan(threshold - 0.015, 1.02, color=BASELINE, alpha=0.2)
@@ -109,9 +160,6 @@ def move_threshold(axes, threshold):
         f"false alarm rate = {c.fp:2} false alarms / 24 healthy = {1 - c.specificity:.2f}"
     )
 
-
-# %%
-from course_lib.display import plot_precision_recall, plot_roc
 
 axes = new_plots(3, height=3.8)
 axes[0].plot(y[y == 1], scores[y == 1], "x", color=POSITIVE, markersize=6, mew=2)
@@ -135,35 +183,100 @@ explore(axes, move_threshold, alt=alt, threshold=slider(scores[::-1], start=0.86
 #
 # To compare many models, we want one number for each curve. For the first, stop at each ill
 # patient, note the precision there, and take the mean. This is the **average precision**.
+#
+# **Your turn.** `precision` holds the precision at every place in the queue, and `y` holds the
+# labels. Write the average precision.
 
-# %%
-print("precision at each ill patient:", precision[y == 1].round(2))
-print(f"average precision: {precision[y == 1].mean():.3f}")
+
+# %% answer="07-step-average-precision" gap="precision[y == 1].mean()"
+def mean_at_the_ill(precision, y):
+    return precision[y == 1].mean()
+
+
+# %% cases
+def _precisions(rng):
+    y = _queue(rng)
+    return np.cumsum(y) / np.arange(1, len(y) + 1), y
+
+
+cases(examples=[([1.0, 0.5, 2 / 3, 0.5], [1, 0, 1, 0]), ([0.0, 0.5], [0, 1])], draw=_precisions)
+
+
+@mistake("That is the mean over every place. Keep only the places of the ill, with a mask.")
+def mean_over_every_place(precision, y):
+    return precision.mean()
+
+
+@mistake("`precision[y]` reads the labels as the places 0 and 1. Use the mask `y == 1`.")
+def labels_as_places(precision, y):
+    return precision[y].mean()
+
+
+@mistake("That divides by all the patients. Divide by the number who are ill.")
+def divided_by_everyone(precision, y):
+    return np.mean(precision * y)
+
+
+@also_right
+def sum_over_the_ill(precision, y):
+    return np.sum(precision * y) / np.sum(y)
+
 
 # %% [markdown]
-# Each ill patient adds an equal step of recall. So 0.692 is also the area under the curve, if we
-# draw it as flat steps. From now on we will.
-#
 # The area under the ROC curve, **ROC AUC**, has a simple meaning too. Pair every ill patient with
 # every healthy one. In what share of the pairs does the ill patient have the higher score? (A tie
-# would count as half.)
+# would count as half. Our queue has none.)
+#
+# **Your turn.** Start with one ill patient, who has the score `score`. `healthy` holds the scores
+# of all the healthy patients. What share of them stand behind this patient in the queue?
 
-# %%
-ill_is_higher = scores[y == 1][:, None] > scores[y == 0]
-print("healthy patients behind each ill one:", ill_is_higher.sum(axis=1))
-print(f"ROC AUC: {ill_is_higher.sum()} of {ill_is_higher.size} pairs = {ill_is_higher.mean():.3f}")
+
+# %% answer="07-step-share-behind" gap="np.mean(healthy < score)"
+def share_behind(score, healthy):
+    return np.mean(healthy < score)
+
+
+# %% cases
+cases(
+    examples=[(0.7, [0.9, 0.5, 0.3, 0.1]), (0.1, [0.4, 0.2])],
+    draw=lambda rng: (float(rng.uniform(0.2, 0.9)), rng.random(int(rng.integers(10, 40)))),
+)
+
+
+@mistake("Those patients stand in front. The ones behind have a lower score.")
+def share_in_front(score, healthy):
+    return np.mean(healthy > score)
+
+
+@mistake("That is how many stand behind. For a share, take the mean of the mask.")
+def count_behind(score, healthy):
+    return np.sum(healthy < score)
+
+
+@also_right
+def share_by_counting(score, healthy):
+    return len(healthy[healthy < score]) / len(healthy)
+
+
+# %% [markdown]
+# ROC AUC is the mean of that share over the ill patients. Here are both numbers for our queue.
 
 # %%
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+shares = np.array([np.mean(scores[y == 0] < score) for score in scores[y == 1]])
+print("precision at each ill patient:", precision[y == 1].round(2))
+print("share of the healthy behind:  ", shares.round(2))
+print(f"by hand:       {precision[y == 1].mean():.3f}  {shares.mean():.3f}")
 print(f"course_lib:    {average_precision(y, scores):.3f}  {roc_auc(y, scores):.3f}")
 print(f"scikit-learn:  {average_precision_score(y, scores):.3f}  {roc_auc_score(y, scores):.3f}")
-print(f"scores / 100:  {average_precision(y, scores / 100):.3f}  {roc_auc(y, scores / 100):.3f}")
 
 # %% [markdown]
-# Both libraries agree with our counts. The last line shows what these metrics ignore: they see only
-# the *order* of the queue. Divide every score by 100, so that nobody reaches the usual threshold,
-# and neither number moves.
+# Each ill patient adds an equal step of recall. So 0.692 is also the area under the
+# precision-recall curve, if we draw it as flat steps. From now on we will.
+#
+# Both metrics see only the *order* of the queue. Divide every score by a hundred, and neither
+# moves.
 #
 # Is 0.854 better than 0.692? We cannot say until we know the baseline of each. Let us give the
 # patients random scores, many times.
@@ -178,14 +291,22 @@ for rows, ill in [(30, 6), (3_000, 600), (3_000, 60)]:
         "average precision": np.mean([average_precision(labels, guess) for guess in tries]),
         "ROC AUC": np.mean([roc_auc(labels, guess) for guess in tries]),
     }
-table(guesses, digits=2)
+
+# %% [markdown] question="07-guessing"
+# Of 3,000 patients, 60 are ill. What average precision do random scores get? Guess a number from 0
+# to 1.
+#
+# - [=] 0.02
+#
+# It is tempting to answer 0.5. That is the *ROC AUC* of guessing, whatever the data. Its average
+# precision is about **the prevalence**, because a randomly flagged group is as ill as everyone
+# else. (With only six ill patients, lucky guesses lift it above that.) So never report an average
+# precision without the prevalence beside it.
+
+# %%
+ask("07-guessing", table(guesses, digits=2))
 
 # %% [markdown]
-# Guessing has a ROC AUC of about 0.5, whatever the data. Its average precision is about **the
-# prevalence**, because any randomly flagged group is as ill as the whole population. (With only six
-# ill patients, lucky guesses lift it above that.) So never report an average precision without the
-# prevalence beside it.
-#
 # <!-- generated: library curves.average_precision curves.roc_auc -->
 #
 # <details><summary>The library's own lines</summary>
@@ -217,9 +338,8 @@ table(guesses, digits=2)
 # ## The same model, a rarer disease
 #
 # We take 200 simulated ill patients, and a model that knows their true risk. Then we let more and
-# more healthy people into the clinic. The model and the ill patients stay the same.
-#
-# **Predict.** Which curve will change?
+# more healthy people into the clinic. The model and the ill patients stay the same, and so does the
+# threshold, which finds 160 of them.
 
 # %%
 crowd = simulate_patients(40_000, prevalence=0.005)
@@ -232,75 +352,86 @@ def clinic(healthy):
     return np.repeat([1, 0], [200, healthy]), np.append(ill_scores, healthy_scores[:healthy])
 
 
-# %%
+# %% [markdown] question="07-rarer-disease"
+# The healthy people grow from 200 to 39,800. Which curve changes a lot?
+#
+# - [x] Only the precision-recall curve
+# - [ ] Only the ROC curve
+#   It uses the *rate* of false alarms. Their count grows, but so does the count of healthy people.
+# - [ ] Both
+#   There are far more false alarms, but they are the same *share* of the healthy.
+# - [ ] Neither, because the model is the same
+#   The same share of a larger crowd is more false alarms, beside the same found patients.
+#
+# The ROC AUC stays near 0.92, which sounds excellent. But a false alarm rate of 0.11 in a large
+# crowd is 4,500 people, and precision falls from 0.86 to 0.03. **A ROC curve can look fine while
+# nearly every flag is wrong.**
+#
+# Recall looks only at the ill, and the false alarm rate only at the healthy. So the ROC curve does
+# not count how many there are of each. Precision mixes the two groups, as a waiting room does.
+
+# %% drawing
+stops = {}
+for healthy in [200, 3_800, 39_800]:
+    labels, values = clinic(healthy)
+    c = confusion(labels, values >= finds_160)
+    stops[f"{healthy:,} healthy"] = {
+        "false alarms": c.fp,
+        "false alarm rate": 1 - c.specificity,
+        "precision": c.precision,
+        "ROC AUC": roc_auc(labels, values),
+        "average precision": average_precision(labels, values),
+    }
+ask("07-rarer-disease", table(stops, digits=2))
+
+# %% [markdown]
+# Now let the crowd in yourself, one step at a time, and follow the dot on each curve.
+
+# %% drawing
+from course_lib.display import plot_precision_recall
+
+
 def move_crowd(axes, healthy_people):
-    patients = clinic(healthy_people)
-    curve = threshold_sweep(*patients)
+    labels, values = clinic(healthy_people)
+    curve = threshold_sweep(labels, values)
     c = curve.at(finds_160)
     plot_precision_recall(axes[0], curve, color="C2")
     plot_roc(axes[1], curve, color="C2")
     axes[0].plot([0, 1], [c.prevalence] * 2, "--", [c.recall], [c.precision], "o", color=BASELINE)
     axes[1].plot([0, 1], [0, 1], "--", [1 - c.specificity], [c.recall], "o", color=BASELINE)
     return (
-        f"prevalence {c.prevalence:.1%}   average precision {average_precision(*patients):.2f}   "
-        f"ROC AUC {roc_auc(*patients):.2f}\nat the dot: {c.tp} found, {c.fp:,} false alarms"
+        f"prevalence {c.prevalence:.1%}   "
+        f"average precision {average_precision(labels, values):.2f}   "
+        f"ROC AUC {roc_auc(labels, values):.2f}\n"
+        f"at the dot: {c.tp} found, {c.fp:,} false alarms"
     )
 
 
-# %%
 axes = new_plots(2)
 axes[0].set_title("Precision-recall curve (dashed: guessing)")
 axes[1].set_title("ROC curve (dashed: guessing)")
 explore(
     axes,
     move_crowd,
-    alt="Both curves for one model. As healthy people are added, the precision-recall curve sinks "
-    "and the ROC curve stays where it is.",
-    healthy_people=slider([200, 600, 1_800, 3_800, 9_800, 19_800, 39_800], start=39_800),
+    alt="Both curves for one model, each with a dot at the threshold that finds 160 patients.",
+    healthy_people=slider([200, 600, 1_800, 3_800, 9_800, 19_800, 39_800], start=200),
 )
 
 # %% [markdown]
-# Move the slider to the far left and back, and watch the count of false alarms. Here are three of
-# its stops, all at the threshold that finds 160 patients.
-
-# %%
-stops = {}
-for healthy in [200, 3_800, 39_800]:
-    c = threshold_sweep(*clinic(healthy)).at(finds_160)
-    stops[f"{healthy:,} healthy"] = {
-        "false alarms": c.fp,
-        "false alarm rate": 1 - c.specificity,
-        "precision": c.precision,
-        "ROC AUC": roc_auc(*clinic(healthy)),
-        "average precision": average_precision(*clinic(healthy)),
-    }
-table(stops, digits=2)
-
-# %% [markdown]
-# The ROC AUC stays near 0.92, which sounds excellent. The false alarm rate hardly moves either. But
-# 0.11 of a large crowd is 4,500 people, and precision falls from 0.86 to 0.03. **A ROC curve can
-# look fine while nearly every flag is wrong.**
+# Neither curve is wrong. The ROC curve tells you how well the scores separate these ill people from
+# these healthy ones. The precision-recall curve tells you what using the model will be like.
 #
-# The reason is in the denominators. Recall looks only at the ill, and the false alarm rate looks
-# only at the healthy, so the ROC curve cannot know how many there are of each. Precision mixes the
-# two groups, as the clinic's waiting room does.
+# ## The same model, other patients
 #
-# Neither curve is wrong. ROC AUC tells you how well the scores separate the classes, and it does
-# not depend on the prevalence. The precision-recall curve tells you what using the model will be
-# like, at *this* prevalence.
-#
-# ## Choosing one point
-#
-# A clinic cannot use a curve. It needs one threshold. We return to undiagnosed diabetes, where a
-# flag means "give this person a blood test". Choosing a threshold is a way of learning from data,
-# so we do it on the validation set.
+# We return to undiagnosed diabetes, where a flag means "give this person a blood test". We judge
+# the model on the validation set.
 
 # %%
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from course_lib import LogisticClassifier, threshold_by_precision, threshold_by_recall
+from course_lib import LogisticClassifier
 
 data = load("diabetes")
 parts = split(data.y, test=0.3, validation=0.3)
@@ -311,14 +442,48 @@ print(f"ROC AUC {roc_auc(y_val, risks_val):.2f}")
 print(f"average precision {average_precision(y_val, risks_val):.2f}, prevalence {y_val.mean():.3f}")
 
 # %% [markdown]
-# An average precision of 0.13 sounds poor, but it is about three times what guessing gets. Two
-# people at the clinic now state a goal. Each goal is a *floor*: a value that one metric must reach.
+# An average precision of 0.13 sounds poor, but it is about three times what guessing gets. Now a
+# clinic for people of 60 and over wants to use this model. Diabetes is more common there.
+
+# %%
+older = data.X["age"].to_numpy()[parts.validation] >= 60
+y_older, risks_older = y_val[older], risks_val[older]
+
+# %% [markdown] question="07-older-clinic"
+# The ROC AUC is 0.76 for all the adults. What is it for the older ones alone?
+#
+# - [ ] Clearly higher, because there are more patients to find
+#   More ill patients make precision easier. They do not make a pair easier to put in order.
+# - [ ] About the same, because only the prevalence changed
+#   That was so in our simulated clinic. But here the *kind* of patient changed too.
+# - [x] Clearly lower
+#
+# It falls to 0.67. Many of the easy pairs were an older ill patient and a young healthy one. This
+# clinic has no such pairs. A forest and boosting lose ROC AUC here too.
+#
+# So ROC AUC ignores the prevalence **only while the ill and the healthy stay the same kinds of
+# people**. Real clinics that differ in prevalence usually differ in their patients too. Measure
+# again in the place where the model will be used.
+
+# %% drawing
+clinics = {
+    name: {"ill": labels.sum(), "prevalence": labels.mean(), "ROC AUC": roc_auc(labels, values)}
+    for name, labels, values in [("all adults", y_val, risks_val), ("older", y_older, risks_older)]
+}
+ask("07-older-clinic", table(clinics, digits=2))
+
+# %% [markdown]
+# ## Choosing one point
+#
+# A clinic cannot use a curve. It needs one threshold. Choosing it is a way of learning from data,
+# so we do that on the validation set, with all the adults. Two people state a goal. Each goal is a
+# *floor*: a value that one metric must reach.
 #
 # - The doctor: "Find at least 80% of the ill, with the best precision that you can."
 # - The laboratory: "At least 10% of our tests must find someone. Then find as many as you can."
 
 # %%
-from course_lib.display import new_plot, scorecard, show
+from course_lib import threshold_by_precision, threshold_by_recall
 
 chosen = {
     "doctor": threshold_by_recall(y_val, risks_val, at_least=0.8),
@@ -329,7 +494,9 @@ validation = threshold_sweep(y_val, risks_val)
 at_chosen = {f"{who}: {t:.3f}": validation.at(t) for who, t in chosen.items()}
 scorecard(at_chosen, "precision", "recall", digits=2)
 
-# %%
+# %% drawing
+from course_lib.display import new_plot, show
+
 ax = new_plot("recall", "precision")
 plot_precision_recall(ax, validation, color="C2", label="the model")
 ax.axhline(y_val.mean(), color=BASELINE, linestyle="--", label="guessing")
@@ -346,16 +513,17 @@ show(ax, alt="The diabetes model's curve is low but above guessing. Each goal pi
 # doctor's recall of 0.88 is well above the floor: here, as in our queue, going a little further
 # happened to raise the precision.
 #
-# The clinic follows the doctor. We fix that threshold, and take our one look at the test set.
+# The clinic follows the doctor. We keep that threshold, and take our one look at the test set. (In
+# scikit-learn, `FixedThresholdClassifier` makes a model's `predict` use your threshold.)
 
 # %%
 on_test = confusion(data.y[parts.test], risks[parts.test] >= chosen["doctor"])
 scorecard({"test set": on_test}, "precision", "recall", digits=2)
 
 # %% [markdown]
-# Recall is 0.93, well above the floor. Was that care, or luck? Our report is written, so we may
-# now reuse these rows to study the method. We mix the validation and test rows, choose a threshold
-# on one half, and measure its recall on the other half.
+# Recall is 0.93, well above the floor. Our report is written, so we may now reuse these rows to
+# study the method. We mix the validation and test rows, choose a threshold on one half, and measure
+# its recall on the other half. We do that 500 times.
 
 # %%
 unseen = np.append(parts.validation, parts.test)
@@ -365,16 +533,33 @@ for seed in range(500):
     choose, measure = unseen[halves.train], unseen[halves.test]
     threshold = threshold_by_recall(data.y[choose], risks[choose], at_least=0.8)
     recalls.append(confusion(data.y[measure], risks[measure] >= threshold).recall)
+
+# %% [markdown] question="07-floor-on-new-rows"
+# Each threshold reaches a recall of 80% on the half that chose it. How often does it fall short of
+# that on the other half?
+#
+# - [ ] Almost never
+#   Our test set suggests that. But it was one try, and a lucky one.
+# - [ ] About one time in five
+#   One in five is the share of *patients* that the doctor agreed to miss.
+# - [x] About half of the time
+# - [ ] Almost always
+#   New rows are not always harder. They are easier about as often.
+#
+# Recall on new rows runs from 0.61 to 0.94. The threshold rests on only 57 ill patients, and it is
+# placed about where they *just* meet the goal. A forest and boosting often fall short too. If the
+# floor is a promise, aim above it, and collect more positives.
+
+# %% drawing
 low, high = np.percentile(recalls, [2.5, 97.5])
-print(f"ill patients in each half: {data.y[choose].sum()}")
-print(f"recall on new rows, middle 95%: {low:.2f} to {high:.2f}")
-print(f"below the floor: {np.mean(np.array(recalls) < 0.8):.0%} of {len(recalls)} tries")
+ask(
+    "07-floor-on-new-rows",
+    f"ill patients in each half: {data.y[choose].sum()}\n"
+    f"recall on new rows, middle 95%: {low:.2f} to {high:.2f}\n"
+    f"below the floor: {np.mean(np.array(recalls) < 0.8):.0%} of {len(recalls)} tries",
+)
 
 # %% [markdown]
-# It was luck. On new rows the floor is missed about half of the time, and recall runs from 0.61 to
-# 0.94. The threshold rests on only 57 ill patients, and it is placed where they *just* meet the
-# goal. If the floor is a promise, aim above it, and collect more positives.
-#
 # ## A trap: joining the dots
 #
 # The article
@@ -395,13 +580,21 @@ for name, values in [("true risks", crowd.probabilities), ("one score for all", 
         "trapezoid area": auc(positions, heights),
         "average precision": average_precision(crowd.y, values),
     }
-table(areas, digits=4)
 
-# %% [markdown]
-# By the trapezoid rule, a model that knows nothing scores 0.5025, and beats the best possible
-# model. The picture shows where that area comes from.
+# %% [markdown] question="07-trapezoid"
+# The prevalence is 0.005. What trapezoid area does the model with one score for all get? Guess a
+# number from 0 to 1.
+#
+# - [=] 0.5025
+#
+# It should get the prevalence. But by this rule a model that knows nothing beats the true risks.
+#
+# A constant score has only one real point: flag everyone. For drawing, scikit-learn adds a point at
+# recall 0 and precision 1. The straight line between them promises precisions that no threshold
+# gives. Average precision uses real points only, and returns 0.005. Be most careful with models
+# that give few different scores, such as small decision trees.
 
-# %%
+# %% drawing
 heights, positions, _ = precision_recall_curve(crowd.y, constant)
 ax = new_plot("recall", "precision", height=3)
 ax.fill_between(positions, heights, color=BASELINE, alpha=0.15)
@@ -410,56 +603,66 @@ ax.plot(positions[-1], heights[-1], "o", color="black", fillstyle="none", label=
 ax.plot(positions[0], heights[0], "o", color="black", label="real: everyone is flagged")
 ax.text(0.12, 0.25, "The trapezoid rule\ncounts all of this.")
 ax.legend()
-show(ax, alt="A line joins an added point at top left to the only real point, at bottom right.")
+picture = show(ax, alt="The curve of the model with one score for all, and the area under it.")
+ask("07-trapezoid", table(areas, digits=4), picture)
 
 # %% [markdown]
-# A constant score has only one real point: flag everyone, with recall 1 and precision 0.005. For
-# drawing, scikit-learn adds a point at recall 0 and precision 1. The straight line between them
-# promises precisions that no threshold gives. Average precision uses real points only, and returns
-# the prevalence, 0.005. Be most careful with models that give few different scores, such as small
-# decision trees.
-#
 # ## Takeaways
 #
 # - A model puts rows in order. A threshold cuts that order, and a curve shows every possible cut.
 # - Guessing has a ROC AUC of 0.5, and an average precision near the prevalence.
-# - The ROC curve does not see the prevalence. When positives are rare, count the false alarms too.
+# - The ROC curve does not count how rare the positives are, so count the false alarms too. It does
+#   change when the kinds of patient change.
 # - Choose a threshold on validation data. A floor that is met there may be missed on new rows.
 # - For the area under a precision-recall curve, use average precision, not the trapezoid rule.
 #
+# These use only the order of the scores, so they hold for forests and boosting too.
+#
 # ## Test yourself
 
-# %% [markdown] given=["3", "4", "0.83", "0.75"]
-# **1.** A queue reads `X.X.`, highest score first. What are its average precision and its ROC AUC?
+# %% [markdown] question="07-test-pairs" given=["3", "4", "0.83", "0.75"]
+# **1.** A queue reads `X.X.`, highest score first. What is its ROC AUC?
 #
-# <details><summary>Answer</summary>
+# - [=] 0.75
 #
-# The precisions at the two ill patients are 1/1 and 2/3, so the average precision is 0.83. The ill
-# patient is in front in 3 of the 4 pairs, so the ROC AUC is 0.75.
-#
-# </details>
+# The ill patient is in front in 3 of the 4 pairs. If you answered 0.83, that is the average
+# precision: the mean of 1/1 and 2/3.
 
-# %% [markdown] given=["90%", "5%", "100", "100,000", "90", "5,000", "0.02"]
-# **2.** A ROC curve passes through 90% recall at a false alarm rate of 5%. You screen 100 ill and
-# 100,000 healthy people at that threshold. What is the precision?
-#
-# <details><summary>Answer</summary>
-#
-# You find 90 and raise 5,000 false alarms, so the precision is below 0.02. That point looks
-# excellent on the ROC curve, and nearly every flag is wrong.
-#
-# </details>
+# %%
+ask("07-test-pairs")
 
-# %% [markdown] given=["0.30", "0.20", "25%", "1%"]
-# **3.** One team reports an average precision of 0.30. Another team, on other data, reports 0.20.
+# %% [markdown] question="07-test-two-teams" given=["0.30", "0.20", "25%", "1%"]
+# **2.** One team reports an average precision of 0.30. Another team, on other data, reports 0.20.
 # Which model is better?
 #
-# <details><summary>Answer</summary>
+# - [ ] The first
+#   Its number is higher, but its baseline may be higher too.
+# - [ ] Neither is of use, because both are below 0.5.
+#   That is the baseline of ROC AUC. Average precision has another.
+# - [x] You cannot tell.
 #
-# You cannot tell. At a prevalence of 25%, 0.30 is little more than guessing. At 1%, 0.20 is far
-# above it. Compare models on the same rows.
+# At a prevalence of 25%, 0.30 is little more than guessing. At 1%, 0.20 is far above it. Compare
+# models on the same rows.
+
+# %%
+ask("07-test-two-teams")
+
+# %% [markdown] question="07-test-weights"
+# **3.** In lesson 05, class weights raised a logistic regression's recall at the threshold 0.5.
+# Suppose that they raise every score, and keep the patients in the same order. What happens to the
+# ROC curve?
 #
-# </details>
+# - [x] It stays, and the threshold 0.5 is now another point on it.
+# - [ ] It moves up, because recall is higher.
+#   The plain model reaches that recall too, at a lower threshold and with the same false alarms.
+# - [ ] It moves down, because there are more false alarms.
+#   They come with more found patients. That is a move *along* the curve.
 #
+# A curve shows every cut of the queue. Only a new order can change it.
+
+# %%
+ask("07-test-weights")
+
+# %% [markdown]
 # Practise in [exercise set 07](../exercises/07_thresholds_and_curves.ipynb). Then go on to
 # [lesson 08](08_choosing_a_metric.ipynb), which asks where a goal should come from.
