@@ -6,6 +6,7 @@ This knows no task, so the grader can run it where no right answer can be read.
 import ast
 import copy
 import inspect
+import linecache
 import sys
 import textwrap
 import traceback
@@ -18,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks.libraries import Watch
+from course_lib.checks.libraries import READY_MADE, Watch
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Attempt:
     message: str = ""
     unreached: bool = False  # The stub's `raise` stands above the student's code.
     borrowed: str = ""  # The ready-made library that the answer called, if that is not allowed.
+    line: str = ""  # The student's own line at which the error was raised.
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,7 +52,8 @@ def attempt(answer: Callable[..., Any], case: tuple[Any, ...], from_scratch: boo
                 result = list(result) if isinstance(result, Iterator) else result
             return Attempt(settled(result), borrowed=watch.borrowed)
     except (Exception, SystemExit) as error:
-        return Attempt(None, type(error).__name__, str(error)[:300], _has_code_below(error))
+        name, line = type(error).__name__, _own_line(answer, error)
+        return Attempt(None, name, str(error)[:300], _has_code_below(error), line=line)
 
 
 def settled(value: Any) -> Any:
@@ -82,6 +85,16 @@ def settled(value: Any) -> Any:
 def _key(value: Any) -> Any:
     key = settled(value)
     return tuple(key) if isinstance(key, list | set) else key
+
+
+def _own_line(answer: Callable[..., Any], error: BaseException) -> str:
+    """The last line that ran in the answer's notebook, however deep in a library the error was."""
+    home, line = getattr(answer, "__globals__", {}), ""
+    if str(home.get("__name__")).partition(".")[0] not in READY_MADE:
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if frame.f_globals is home:
+                line = linecache.getline(frame.f_code.co_filename, number)
+    return line.strip()[:200]
 
 
 def _has_code_below(error: BaseException) -> bool:

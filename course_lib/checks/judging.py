@@ -39,18 +39,19 @@ class Verdict:
     trials: list[Trial]  # The task's examples, then the drawn cases.
     telling: Trial | None = None  # The one to show to the student.
     mistake: Mistake | None = None
+    answer: Answer | None = None  # The grader never holds it: it runs in another process.
 
 
 def judge(task: Task, answer: Answer) -> Verdict:
     """Try the cases that every student sees."""
     attempts = [attempt(answer, case, task.from_scratch) for case in task.visible]
-    return verdict_on(task, task.visible, attempts)
+    return replace(verdict_on(task, task.visible, attempts), answer=answer)
 
 
 def verdict_on(task: Task, cases: list[Case], attempts: list[Attempt]) -> Verdict:
     trials = []
     for case, made in zip(cases, attempts, strict=True):
-        got, expected = observed(task, made, case), _expected(task, task.answer, case)
+        got, expected = observed(task, made, case), expected_of(task, task.answer, case)
         if expected.facts is None:
             cause = f"{expected.error}: {expected.message}" if expected.error else "no result"
             if expected.error == "NameError":
@@ -80,7 +81,7 @@ def observed(task: Task, made: Attempt, case: Case) -> Observed:
     return Observed(**vars(made), facts=facts)
 
 
-def _expected(task: Task, answer: Answer, case: Case) -> Observed:
+def expected_of(task: Task, answer: Answer, case: Case) -> Observed:
     """Run one of the task's own answers. Every check asks about the same cases, so remember."""
     return _remembered(task, answer, pickle.dumps(case))
 
@@ -92,7 +93,7 @@ def _remembered(task: Task, answer: Answer, key: bytes) -> Observed:
     if task.any_order:  # A set matches the same items in any order.
         with suppress(TypeError):  # A mistake may return no list at all.
             items = {item if isinstance(item, Hashable) else tuple(item) for item in own.result}
-            return replace(own, result=items, facts=items)
+            return replace(own, facts=items)
     return own
 
 
@@ -100,7 +101,7 @@ def _recognise(task: Task, trials: list[Trial]) -> tuple[Mistake, Trial] | None:
     """A mistake must give the student's result on every ordinary case. Edge cases may differ."""
 
     def is_alike(mistake: Mistake, trial: Trial) -> bool:
-        return trial.got.matches(_expected(task, mistake.answer, trial.case), task.tolerance)
+        return trial.got.matches(expected_of(task, mistake.answer, trial.case), task.tolerance)
 
     best, most = None, 0
     for mistake in task.mistakes:

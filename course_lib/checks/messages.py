@@ -2,7 +2,9 @@
 
 import textwrap
 
+from course_lib.checks.edits import slip_in_code, unused_argument
 from course_lib.checks.judging import Trial, Verdict
+from course_lib.checks.slips import slip_in_form, slip_in_results, spreading_nan
 from course_lib.checks.task import GAP, Task
 from course_lib.checks.values import same, shown
 
@@ -29,7 +31,8 @@ def explain(task: Task, verdict: Verdict) -> str:
     lines = [f"  {n} = {shown(v)}" for n, v in zip(task.parameters, trial.case, strict=True)]
     if trial.got.error:
         error = f"{trial.got.error}: {trial.got.message}"
-        opening = [f"ERROR. Your code raised {error}", *([wrapped(hint)] if hint else [])]
+        line = trial.got.line and f"Your line was: {trial.got.line}"
+        opening = filter(None, [f"ERROR. Your code raised {error}", line, wrapped(hint)])
         return "\n".join([*opening, "The input was:", *lines])
     opening = [wrapped(f"WRONG. {hint}".strip()), "The input was:"]
     return "\n".join([*opening, *lines, *_results(task, trial)])
@@ -56,18 +59,12 @@ def _results(task: Task, trial: Trial) -> list[str]:
 
 
 def _general_hint(task: Task, verdict: Verdict, trial: Trial) -> str:
-    if all(t.passed for t in verdict.trials[len(task.examples) :]):
-        return "Ordinary inputs work. This one is a special case."
-    if trial.got.error:
-        return ""
-    if trial.got.result is None:
-        return "Your function gave back None. End it with `return`; `print` is not enough."
-    if all(_is_rounded(t.got.result, t.expected.result) for t in verdict.trials if not t.passed):
-        return "You are very close. Return the result unrounded."
-    return ""
-
-
-def _is_rounded(got: object, expected: object) -> bool:
-    if not isinstance(expected, float):
-        return False
-    return any(same(got, round(expected, digits), tolerance=1e-9) for digits in range(2, 7))
+    """For a mistake that the task did not foresee: the surest thing that can be said, if any."""
+    answer, trials = verdict.answer, verdict.trials
+    hint = slip_in_form(task, trials, trial) or slip_in_results(task, trials, trial)
+    if answer and not hint:
+        hint = slip_in_code(task, answer, trials) or unused_argument(task, answer)
+    hint = hint or spreading_nan(trial)
+    if all(t.passed for t in trials[len(task.examples) :]):
+        return f"Ordinary inputs work. This one is a special case. {hint}".strip()
+    return hint

@@ -1,0 +1,290 @@
+"""Find a slip in the student's own code, by trying small edits on a copy of their function.
+
+An edit counts only if the copy then passes every case. The hint says where to look and why, and
+leaves the change to the student. This runs in their notebook only, never in the grader.
+"""
+
+import ast
+import contextlib
+import inspect
+import io
+import re
+import sys
+import textwrap
+import time
+import warnings
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from course_lib.checks.attempts import attempt
+from course_lib.checks.judging import Trial, expected_of, observed
+from course_lib.checks.task import Answer, Task
+
+SECONDS = 4  # Of processor time, for all the edits together.
+LINES = 30_000  # An edit can make a loop endless.
+# Code that acts on the world, or that could swallow the signal to stop, is not edited.
+HANDS_OFF = re.compile(r"\b(open|input|display|plt|os|Path|global|BaseException)\b|except:")
+
+# Words that are taken for each other.
+FAMILIES = {
+    "Should a value that is exactly equal count?": ["> >=", "< <="],
+    "Does this test point the right way?": ["> < >= <=", "== !="],
+    "Must both hold, or is one enough?": ["& |", "and or", "any all"],
+    "Do you need the smallest or the largest?": [
+        "min max", "argmin argmax", "nanargmin nanargmax", "minimum maximum",
+    ],
+    "Do you need the value, or its position?": ["min argmin", "max argmax", "nanmin nanargmin"],
+    "Is that the right way to sum up the values?": ["sum mean median", "nanmean nanmedian"],
+    "What does it do with a NaN?": [
+        "mean nanmean", "median nanmedian", "argmin nanargmin", "argmax nanargmax",
+    ],
+    "Which of the four counts do you need?": ["tp fp fn tn"],
+    "Which metric does the task ask for?": [
+        "precision recall specificity accuracy f1 npv balanced_accuracy",
+        "average_precision roc_auc",
+    ],
+    "Which part of the interval do you need?": ["low high estimate"],
+    "Which way should this be rounded?": ["floor ceil"],
+    "`np.percentile` takes 0 to 100, and `np.quantile` takes 0 to 1.": ["percentile quantile"],
+    "The natural logarithm is `np.log`.": ["log log2 log10"],
+    "Should it be the other way?": ["True False"],
+    "Is that the right operation?": ["+ - * /"],
+}  # fmt: skip
+# A pattern, what to try in its place, and the hint.
+PATTERNS = [
+    (r"\^", "**", "In Python, `^` is not a power. Write `**`."),
+    (r"//", "/", "It cuts off the decimals."),
+    (r"\bint(?=\()", "round", "It cuts off the decimals: 12.9999 becomes 12."),
+    (r"\bint\b", "float", "It cuts off the decimals."),
+    (r"(?<=np\.)(zeros|ones|empty)_like\((\w+)\)", r"\1(len(\2))",
+     "This array holds integers, so it cuts off the decimals of what you put in."),
+    (r"(?<!\*)\*(?= *2\b)", "**", "A power is written `**`."),
+    (r"(?<=\w)\(\)", "", "Is this something to call?"),
+    (r"\.(sum|mean|min|max|any|all|argmin|argmax)\b(?!\()", r".\1()", "Call it, with `()`."),
+    (r"axis *= *0", "axis=1", "Do you need the rows or the columns?"),
+    (r"axis *= *1", "axis=0", "Do you need the rows or the columns?"),
+    (r"(?<=[=!]= )0\b", "1", "Which label do you mean here?"),
+    (r"(?<=[=!]= )1\b", "0", "Which label do you mean here?"),
+    (r"(?<= )=(?= )", "+=", "It replaces the value each time. Should it add to it?"),
+    (r"(?<= )=(?= )", "*=", "It replaces the value each time. Should it build on it?"),
+    (r"(?m)^    (?= +return\b)", "", "This `return` ends the loop in its first round."),
+]  # fmt: skip
+# A step that may be missing from any expression, and the hint.
+MISSING = [
+    ("1 - {}", "Do you need this, or its opposite?"),
+    ("-{}", "Is its sign right?"),
+    ("abs({})", "Can it be negative?"),
+    ("{} + 1", "It is off by one."),
+    ("{} - 1", "It is off by one."),
+    ("{} ** 2", "A square is missing."),
+    ("{} ** 0.5", "A square root is missing."),
+    ("{} * 2", "A factor of 2 is missing."),
+    ("{} / 2", "It should be halved."),
+    ("{}[::-1]", "In which order are its values?"),
+    ("{}.T", "Which are its rows, and which its columns?"),
+    ("{} == 1", "To select rows you need True and False. 0 and 1 are read as positions."),
+]
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+    hint: str
+
+
+def unused_argument(task: Task, answer: Answer) -> str:
+    """Name the arguments that the function never mentions, if the right result depends on them."""
+    if not (source := _source(answer)):
+        return ""
+    tree = ast.parse(source)
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    own = list(inspect.signature(answer).parameters)
+    if len(own) != len(task.parameters) or used & {"locals", "vars"}:
+        return ""
+    unused = [f"`{name}`" for i, name in enumerate(own) if name not in used and _matters(task, i)]
+    return f"Your function never uses {' or '.join(unused)}." if unused else ""
+
+
+def _matters(task: Task, place: int) -> bool:
+    drawn = task.visible[len(task.examples) :]
+    for case, other in pairwise(drawn):
+        value = np.flip(case[place]) if np.ndim(case[place]) else other[place]
+        made = attempt(task.answer, (*case[:place], value, *case[place + 1 :]), False)
+        right = expected_of(task, task.answer, case)
+        if not made.error and not observed(task, made, case).matches(right, task.tolerance):
+            return True
+    return False
+
+
+def slip_in_code(task: Task, answer: Answer, trials: list[Trial]) -> str:
+    source = _source(answer)
+    if not source or HANDS_OFF.search(re.sub(r"#.*", "", source)):
+        return ""
+    trials = sorted(trials, key=lambda trial: trial.passed)  # Most edits fail on the first.
+    deadline, found = time.process_time() + SECONDS, []
+    for groups in _rounds(source):
+        for group in groups:
+            if time.process_time() > deadline:
+                return ""
+            if _passes(task, _edited(source, group), answer, trials):
+                found.append(group[0])
+        if found:
+            break
+    # Edits on different lines are different explanations, and we cannot know which is meant.
+    if len({source.count("\n", 0, edit.start) for edit in found}) != 1:
+        return ""
+    first = found[0]
+    line = source.splitlines()[source.count("\n", 0, first.start)].strip()
+    piece = " ".join(source[first.start : first.end].split())
+    return f"Look at {f'`{piece}` in ' if piece else ''}your line `{line}`. {first.hint}"
+
+
+def _rounds(source: str) -> Iterator[list[list[Edit]]]:
+    """The edits that say the most come first. A student who slips once may slip so again."""
+    for kind in (_python_traps, _other_words, _rearranged, _extended):
+        edits = list(dict.fromkeys(kind(source)))
+        alike: dict[object, list[Edit]] = {}
+        for edit in edits:
+            same_change = source[edit.start : edit.end], edit.text
+            alike.setdefault(edit.hint if kind is _python_traps else same_change, []).append(edit)
+        yield [[edit] for edit in edits]
+        yield [group for group in alike.values() if len(group) > 1]
+
+
+def _source(answer: Answer) -> str:
+    with contextlib.suppress(OSError, TypeError, SyntaxError):
+        source = textwrap.dedent(inspect.getsource(answer))
+        if inspect.isfunction(answer) and source.startswith("def ") and ast.parse(source):
+            return source
+    return ""
+
+
+def _edited(source: str, edits: list[Edit]) -> str:
+    for edit in sorted(edits, reverse=True):
+        source = source[: edit.start] + edit.text + source[edit.end :]
+    return source
+
+
+def _passes(task: Task, source: str, answer: Answer, trials: list[Trial]) -> bool:
+    names = answer.__globals__ | dict(inspect.getclosurevars(answer).nonlocals)
+    left, previous = LINES, sys.gettrace()
+
+    def count_lines(frame: Any, *_: object) -> Any:
+        nonlocal left
+        if frame.f_globals is not names and frame.f_globals is not answer.__globals__:
+            return None
+        if (left := left - 1) < 0:
+            raise GeneratorExit  # Neither `attempt` nor `except Exception` catches it.
+        return count_lines
+
+    try:
+        with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
+            exec(source, names)
+            sys.settrace(count_lines)
+            made = ((attempt(names[answer.__name__], t.case, False), t) for t in trials)
+            return all(
+                observed(task, m, t.case).matches(t.expected, task.tolerance) for m, t in made
+            )
+    except (Exception, GeneratorExit):
+        return False
+    finally:
+        sys.settrace(previous)
+
+
+def _nodes(source: str) -> Iterator[tuple[Any, int, int]]:
+    """Each expression with its place in the text, the innermost first."""
+    lines = source.splitlines(keepends=True)
+
+    def place(line: int, column: int) -> int:
+        return len("".join(lines[: line - 1])) + len(lines[line - 1].encode()[:column].decode())
+
+    node: Any
+    for node in reversed(list(ast.walk(ast.parse(source)))):
+        if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
+            end = place(node.end_lineno or 0, node.end_col_offset or 0)
+            yield node, place(node.lineno, node.col_offset), end
+
+
+def _python_traps(source: str) -> Iterator[Edit]:
+    text = ast.unparse
+    for node, start, end in _nodes(source):
+        match node:
+            case ast.UnaryOp(ast.Invert(), value):
+                hint = "On 0 and 1, `~` gives -1 and -2. Compare with `== 0`."
+                yield Edit(start, end, f"(({text(value)}) == 0)", hint)
+            case ast.BoolOp(op, values):
+                joined = (" & " if isinstance(op, ast.And) else " | ").join(
+                    f"({text(value)})" for value in values
+                )
+                hint = "`and` and `or` need single values. Between arrays, use `&` and `|`."
+                yield Edit(start, end, f"({joined})", hint)
+    for pattern, new, hint in PATTERNS:
+        for found in re.finditer(pattern, source):
+            yield Edit(*found.span(), found.expand(new), hint)
+
+
+def _other_words(source: str) -> Iterator[Edit]:
+    for hint, families in FAMILIES.items():
+        for old, new in (pair for words in families for pair in permutations(words.split(), 2)):
+            edge = r"\w" if old[0].isalpha() else "[*/<>=]"
+            for found in re.finditer(rf"(?<!{edge}){re.escape(old)}(?!{edge})", source):
+                yield Edit(*found.span(), new, hint)
+    tree = list(ast.walk(ast.parse(source)))
+    own = [node.arg for node in tree if isinstance(node, ast.arg)]
+    own += [n.id for n in tree if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    for node, start, end in _nodes(source):
+        if isinstance(node, ast.Name) and node.id in own:
+            yield from (Edit(start, end, name, "Is that the right variable here?") for name in own)
+
+
+def _rearranged(source: str) -> Iterator[Edit]:
+    arguments = [n.arg for n in ast.walk(ast.parse(source)) if isinstance(n, ast.arg)]
+    for node, start, end in _nodes(source):
+        yield from (Edit(start, end, f"({new})", hint) for new, hint in _forms(node, arguments))
+
+
+def _forms(node: Any, arguments: list[str]) -> Iterator[tuple[str, str]]:
+    text = ast.unparse
+    match node:
+        case ast.BinOp(left, op, right):
+            yield text(ast.BinOp(right, op, left)), "Are the two sides in the right order?"
+            brackets = "Python works this out in another order than you mean. Check the brackets."
+            if isinstance(left, ast.BinOp):
+                yield (
+                    text(ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))),
+                    brackets,
+                )
+            if isinstance(right, ast.BinOp):
+                yield (
+                    text(ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)),
+                    brackets,
+                )
+            for kept, extra in [(left, right), (right, left)]:
+                yield text(kept), f"Does `{text(extra)}` belong there?"
+        case ast.UnaryOp(_, value):
+            yield text(value), "Should this be reversed?"
+        case ast.Call(function, [first, *rest], keywords):
+            yield text(first), f"Do you need `{text(function)}` there?"
+            for order in permutations([first, *rest]) if len(rest) in (1, 2) else []:
+                swapped = ast.Call(function, list(order), keywords)
+                yield text(swapped), "Are the arguments in the right order?"
+            if text(function) == "len":
+                yield f"sum({text(first)})", "That counts every row, and not only the ones marked."
+        case ast.Subscript(value, index):
+            yield text(value), f"Does `[{text(index)}]` belong there?"
+        case ast.Constant(int() | float() as number):
+            yield "float('nan')", "An undefined result is `np.nan`."
+            yield from ((name, "That number should come from the input.") for name in arguments)
+            for other in (number + 1, number - 1, 0, 1, 2, 0.5, 1.96, 1000, "float('inf')"):
+                yield str(other), "Is that the right number?"
+
+
+def _extended(source: str) -> Iterator[Edit]:
+    for node, start, end in _nodes(source):
+        if isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.BinOp | ast.Subscript):
+            for form, hint in MISSING:
+                yield Edit(start, end, f"({form.format(f'({source[start:end]})')})", hint)
