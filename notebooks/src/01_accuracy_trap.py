@@ -1,4 +1,4 @@
-# %% [markdown] given=["93.23%", "35"]
+# %% [markdown] given=["93.23%", "45"]
 # # 01 · The accuracy trap
 #
 # **A colleague has built a model that detects an illness. It is right 93.23% of the time. Is that
@@ -11,7 +11,7 @@
 # - see why a useful model can lose, on accuracy, to one line of code;
 # - count what accuracy hides: the ill patients who are found, and those who are missed.
 #
-# The lesson takes about 35 minutes. The colleague comes from the article
+# The lesson takes about 45 minutes. The colleague comes from the article
 # [Building and Evaluating Classification ML Models](https://towardsdatascience.com/building-and-evaluating-classification-ml-models-9c3f45038ef4).
 # The cancer example comes from the lecture "Error metrics for skewed classes", in Stanford's public
 # Machine Learning course.
@@ -20,8 +20,9 @@
 import numpy as np
 
 from course_lib import LogisticClassifier, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plot, show, slider, table
+from course_lib.display import table
 
 # %% [markdown] given=["100"]
 # ## A model in one line
@@ -42,8 +43,50 @@ print(f"share that is positive: {labels.mean():.0%}")
 # A number by which we judge a model is a **metric**. Your colleague's metric is **accuracy**: the
 # share of rows that get the right answer. The rest is the *error rate*.
 #
-# **Predict.** The model below does not even look at the patients. It tells everyone that they are
-# healthy. What is its accuracy?
+# **Your turn.** The mean of a mask is the share of its values that are `True`. In place of `____`,
+# type a mask that is `True` where the prediction is right. Then run the cell.
+
+
+# %% answer="01-step-accuracy" gap="predicted == y"
+def share_right(y, predicted):
+    return np.mean(predicted == y)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _answers(rng):
+    rows = int(rng.integers(30, 90))
+    return (rng.random(rows) < 0.2).astype(int), (rng.random(rows) < 0.3).astype(int)
+
+
+cases(examples=[([1, 0, 0, 0, 0], [1, 1, 1, 0, 0]), ([0, 0], [0, 0])], draw=_answers)
+
+
+@mistake("That is the error rate. Use `==` to mark the rows that are right.")
+def error_rate(y, predicted):
+    return np.mean(predicted != y)
+
+
+@mistake("That counts only the positives that are right. A 0 for a healthy patient is right too.")
+def only_positives_count(y, predicted):
+    return np.mean((predicted == 1) & (y == 1))
+
+
+@mistake("That is the share of rows predicted to be 1. Compare each prediction with its label.")
+def share_predicted_positive(y, predicted):
+    return np.mean(predicted == 1)
+
+
+@also_right
+def accuracy_from_errors(y, predicted):
+    return 1 - np.abs(y - predicted).sum() / len(y)
+
+
+# %% [markdown]
+# Here is a rival for your colleague's model. It does not even look at the patients, and tells
+# everyone that they are healthy. We call it the **always-zero rule**.
 
 
 # %%
@@ -51,24 +94,30 @@ def always_zero(y):
     return np.zeros(len(y), dtype=int)
 
 
-print(f"accuracy: {np.mean(always_zero(labels) == labels):.2%}")
+# %% [markdown] question="01-always-zero" given=["50"]
+# What is the accuracy of the always-zero rule on these 100 patients, in per cent?
+#
+# - [=] 94
+#
+# It beats your colleague. It is tempting to answer 50, as for a coin. But the rule is right about
+# every negative and wrong about every positive, so its error rate is the prevalence.
+
+# %%
+ask("01-always-zero", f"accuracy: {np.mean(always_zero(labels) == labels):.2%}")
 
 # %% [markdown]
-# It scores 94%, which beats your colleague. We call this model the **always-zero rule**. It is
-# right about every negative and wrong about every positive, so its error rate is the prevalence.
-#
 # The always-zero rule is our first **baseline**: a model so simple that any real model must beat
-# it. The article advises you to set such a benchmark before you try to improve anything. It also
-# asks three questions about any result:
+# it. The article advises you to set a baseline before you try to improve anything. It also asks
+# three questions about any result:
 #
 # 1. How large is each class?
 # 2. What did training try to improve? [Lesson 05](05_weighted_loss.ipynb) looks at that.
 # 3. Does the metric measure what we care about?
 #
-# The first question has just made 93.23% look poor. But do not throw your colleague's model away
-# yet. We still have the third question.
+# You have just used the first question. Do not judge your colleague's model yet: we still have the
+# third.
 #
-# ## A trained model loses too
+# ## A trained model
 #
 # The lecture imagines a cancer that 0.5% of patients have, and a logistic regression with an error
 # rate of 1%. Let us build that model. We simulate patients who each have two blood values. These
@@ -83,7 +132,7 @@ patients
 # The model learns from half of the patients, the **training set**. We judge it on the other half,
 # the **test set**, which it has never seen. `split` chooses the rows for each half;
 # [lesson 03](03_splitting_data.ipynb) shows how. `LogisticClassifier` is the course's logistic
-# regression, and you use it like any scikit-learn model.
+# regression, and you use it like scikit-learn's `LogisticRegression`.
 
 
 # %%
@@ -94,16 +143,53 @@ def train_and_score(patients):
 
 
 truth, scores = train_and_score(patients)
-print("three healthy patients:", ", ".join(f"{s:.4f}" for s in scores[truth == 0][:3]))
-print("three ill patients:    ", ", ".join(f"{s:.4f}" for s in scores[truth == 1][:3]))
+print("the first five scores:", ", ".join(f"{score:.4f}" for score in scores[:5]))
 
-# %% [markdown] given=["20"]
+# %% [markdown]
 # The model does not answer yes or no. It gives each patient a **score**, and a higher score means
 # "more likely ill". This model's score is a probability.
 #
 # Somebody must turn the score into a decision. To **flag** a patient is to predict that they are
-# positive. We flag everyone whose score is at or above a **threshold**. The usual threshold is 0.5,
-# but our doctors do not want to send anyone home with a cancer risk of 1 in 20. So we use 0.05.
+# positive. We flag everyone whose score is at or above a **threshold**.
+#
+# **Your turn.** Write the mask of the flagged patients.
+
+
+# %% answer="01-step-flag" gap="scores >= threshold"
+def flag_patients(scores, threshold):
+    return scores >= threshold
+
+
+# %% cases
+cases(
+    examples=[([0.1, 0.7, 0.3], 0.2), ([0.2, 0.5, 0.9], 0.5)],
+    draw=lambda rng: (rng.integers(0, 11, 20) / 10, int(rng.integers(2, 9)) / 10),
+)
+
+
+@mistake("A score exactly at the threshold is flagged too. Use `>=`.")
+def strictly_above(scores, threshold):
+    return scores > threshold
+
+
+@mistake("That flags the low scores. A higher score means more likely ill.")
+def low_scores_flagged(scores, threshold):
+    return scores <= threshold
+
+
+@mistake("Compare with `threshold`. It is not always 0.5.")
+def always_one_half(scores, threshold):
+    return scores >= 0.5
+
+
+@also_right
+def not_below(scores, threshold):
+    return ~(scores < threshold)
+
+
+# %% [markdown] given=["0.5", "20"]
+# The usual threshold is 0.5. But our doctors do not want to send anyone home with a cancer risk of
+# 1 in 20, so we use 0.05.
 
 # %%
 flagged = scores >= 0.05
@@ -111,8 +197,8 @@ print(f"error rate, trained model: {np.mean(flagged != truth):.2%}")
 print(f"error rate, always zero:   {np.mean(always_zero(truth) != truth):.2%}")
 
 # %% [markdown]
-# The trained model errs on 1% of the patients, and the always-zero rule on 0.5%. Our model makes
-# *twice* as many mistakes as one line of code. Is it useless?
+# The trained model is wrong about 1% of the patients, and the always-zero rule about 0.5%. Our
+# model makes *twice* as many mistakes as one line of code. Is it useless?
 #
 # ## Two kinds of mistake
 #
@@ -123,6 +209,47 @@ print(f"error rate, always zero:   {np.mean(always_zero(truth) != truth):.2%}")
 # - A healthy patient who is flagged is a **false alarm**. They get a fright and a second test.
 #
 # The share of ill patients who are found is the **recall**.
+#
+# **Your turn.** Write recall from the counts. You do not need all three.
+
+
+# %% answer="01-step-recall" gap="found / (found + misses)"
+def recall_from(found, misses, false_alarms):
+    return found / (found + misses)
+
+
+# %% cases
+cases(examples=[(3, 1, 5), (2, 6, 1)], draw=lambda rng: tuple(rng.integers(1, 50, 3).tolist()))
+
+
+@mistake("That divides by the flagged patients. Divide by the ill: those found and those missed.")
+def share_of_the_flagged(found, misses, false_alarms):
+    return found / (found + false_alarms)
+
+
+@mistake("The found patients are ill too, so they belong under the line as well.")
+def found_for_each_miss(found, misses, false_alarms):
+    return found / misses
+
+
+@mistake("A false alarm is a healthy patient. Recall looks only at the ill.")
+def all_three_counts(found, misses, false_alarms):
+    return found / (found + misses + false_alarms)
+
+
+@mistake("Put brackets around the sum. Python divides before it adds.")
+def sum_without_brackets(found, misses, false_alarms):
+    return found / found + misses
+
+
+@also_right
+def recall_by_complement(found, misses, false_alarms):
+    return 1 - misses / (found + misses)
+
+
+# %% [markdown]
+# `report` counts all of this for us. We try it on the always-zero rule, and on the trained model at
+# both thresholds.
 
 
 # %%
@@ -138,30 +265,43 @@ def report(y, flagged):
 
 
 # %%
-table(
-    {
-        "always zero": report(truth, always_zero(truth)),
-        "trained, threshold 0.05": report(truth, scores >= 0.05),
-        "trained, threshold 0.5": report(truth, scores >= 0.5),
-    }
-)
+reports = {
+    "always zero": report(truth, always_zero(truth)),
+    "trained, threshold 0.05": report(truth, scores >= 0.05),
+    "trained, threshold 0.5": report(truth, scores >= 0.5),
+}
 
-# %% [markdown]
-# The always-zero rule has a recall of 0. Our model finds 848 cancers, at the price of 1,839 false
-# alarms. If you were a patient, you would choose the model with the *lower* accuracy.
+# %% [markdown] question="01-cancers-found" given=["1,000"]
+# The test set holds 1,000 patients with cancer. At the threshold 0.05, our model makes twice as
+# many mistakes as the always-zero rule. How many of the cancers does it find?
+#
+# - [ ] Almost none
+#   That would be so if its mistakes were misses. Most of them are false alarms.
+# - [ ] About half
+#   The error rate cannot tell you that. It adds misses and false alarms together.
+# - [x] Most of them
+#
+# It finds 848, at the price of 1,839 false alarms. The always-zero rule finds none. If you were a
+# patient, you would choose the model with the *lower* accuracy.
 #
 # It is the low threshold that makes the model flag so many. At 0.5 the same model has the best
 # accuracy in the table, and it sends far more patients home with cancer.
-#
-# The counts show exactly when a model loses. Start from the always-zero rule, and flag patients
-# one by one. Each patient found removes one mistake, and each false alarm adds one. So **a model
-# beats the always-zero rule on accuracy only if it has more patients found than false alarms.**
-# Accuracy treats one cancer found and one needless second test as an even trade.
+
+# %%
+ask("01-cancers-found", table(reports))
+
+# %% [markdown] given=["90%", "5%"]
+# When exactly does a model lose on accuracy? Start from the always-zero rule, and flag patients one
+# by one. Each patient found removes one mistake, and each false alarm adds one. So **a model beats
+# the always-zero rule on accuracy only if it has more patients found than false alarms.** Accuracy
+# treats one cancer found and one needless second test as an even trade.
 #
 # That contest gets harder as the illness gets rarer. Take a fixed blood test that flags 90% of ill
 # people and 5% of healthy people, and use it in towns with different prevalences.
 
-# %%
+# %% drawing
+from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plot, show, slider
+
 prevalences = np.linspace(0, 0.2, 201)
 test_accuracy = 0.9 * prevalences + (1 - 0.05) * (1 - prevalences)
 crossing = prevalences[np.argmax(test_accuracy > 1 - prevalences)]
@@ -179,6 +319,17 @@ show(ax, alt="The blood test's accuracy is almost flat. The always-zero line ris
 # 5.3%, accuracy says that you should do nothing. A small share of the many healthy people is more
 # than a large share of the few ill people.
 #
+# At work, you will take the baseline and both metrics from scikit-learn. Its `DummyClassifier`
+# always answers with the most common label.
+
+# %%
+from sklearn.dummy import DummyClassifier
+from sklearn.metrics import accuracy_score, recall_score
+
+dummy = DummyClassifier().fit(patients.X, patients.y).predict(patients.X)
+print("accuracy:", accuracy_score(patients.y, dummy), "  recall:", recall_score(patients.y, dummy))
+
+# %% [markdown]
 # <!-- generated: library metrics.accuracy metrics.recall -->
 #
 # <details><summary>The library's own lines</summary>
@@ -212,14 +363,9 @@ laboratories = {"always zero": report(truth, always_zero(truth))}
 for name, separation in [("present", 3.55), ("new A", 4.0), ("new B", 0.7)]:
     y, risk = train_and_score(simulate_patients(400_000, prevalence=0.005, separation=separation))
     laboratories[name] = report(y, risk >= 0.05)
-for name in ["present", "new A", "new B"]:
     print(f"{name:<8} accuracy {laboratories[name]['accuracy']:.1%}")
 
-# %% [markdown]
-# **Predict.** Both new laboratories give the same rise. One of them is a disaster. What will its
-# counts look like?
-
-# %%
+# %% drawing
 ax = new_plot("patients", "model", xlim=(0, 2700), height=3)
 left = np.zeros(len(laboratories))
 looks = {"found": (POSITIVE, ""), "misses": ("white", "//"), "false alarms": (NEGATIVE, "..")}
@@ -229,18 +375,28 @@ for kind, (colour, hatch) in looks.items():
     left += counts
 ax.invert_yaxis()
 ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
-show(ax, alt="Bars of counts. New A finds most ill patients. New B misses them, like always zero.")
+bars = show(ax, alt="Bars of counts. New A finds most ill patients. New B misses nearly all.")
+
+# %% [markdown] question="01-same-rise"
+# Of the 1,000 ill patients, the present laboratory finds 881, and laboratory A finds 925. About how
+# many does laboratory B find?
+#
+# - [ ] About 925, like A
+#   The same accuracy means the same *number* of mistakes. They can be of another kind.
+# - [x] Almost none
+# - [ ] About 881, with fewer false alarms
+#   That would raise accuracy too. But so does giving up: no alarms, and so no false alarms.
+#
+# Laboratory A is real progress. Laboratory B's blood values say almost nothing about cancer. So
+# hardly any score reaches the threshold, and the model slides into the always-zero rule. It has 999
+# misses. Accuracy gave both the same reward.
+#
+# **When accuracy moves towards the baseline, look at recall.**
 
 # %%
-table(laboratories)
+ask("01-same-rise", bars, table(laboratories))
 
 # %% [markdown] given=["2017", "2018"]
-# Laboratory A is real progress: it finds 925 patients in place of 881, with fewer false alarms.
-# Laboratory B's blood values say almost nothing about cancer. So hardly any score reaches the
-# threshold, and the model slides into the always-zero rule. It has 999 misses.
-#
-# Accuracy gave both the same reward. **When accuracy moves towards the baseline, look at recall.**
-#
 # ## Real patients
 #
 # Perhaps this only happens in a simulation? Our real data comes from NHANES 2017-2018, a health
@@ -267,7 +423,7 @@ print(data.card.partition("## Known flaws")[2].strip())
 # *pipeline* joins three steps into one model:
 #
 # 1. `SimpleImputer` fills each gap with the middle value of its column.
-# 2. `StandardScaler` gives every column the same centre and spread.
+# 2. `StandardScaler` shifts and stretches each column, so that all have numbers of a similar size.
 # 3. The classifier learns from the result.
 #
 # All three learn from the training set only. Later lessons use the same three steps.
@@ -302,12 +458,11 @@ table({name: report(y_test, answer) for name, answer in answers.items()})
 # more code. At 0.1 it finds 18, and its accuracy falls to 87.8%. As soon as it starts to help, it
 # loses.
 #
-# Each mark below is one patient in the test set. Lower the threshold step by step. Can you find a
-# threshold at which the model beats the always-zero rule? What is the accuracy when you have found
-# half of the ill patients?
+# Each mark below is one patient in the test set. Lower the threshold step by step. What is the
+# accuracy when you have found half of the ill patients?
 
 
-# %%
+# %% drawing
 def move_threshold(ax, threshold):
     ax.axvline(threshold, color="black")
     ax.axvspan(threshold, 0.6, color=BASELINE, alpha=0.15)
@@ -320,7 +475,6 @@ def move_threshold(ax, threshold):
     )
 
 
-# %%
 ax = new_plot("score", "truth", xlim=(-0.01, 0.6), ylim=(-0.5, 1.65))
 heights = y_test + np.random.default_rng(0).uniform(-0.35, 0.35, len(y_test))
 ax.scatter(risks[y_test == 0], heights[y_test == 0], s=6, color=NEGATIVE)
@@ -335,23 +489,32 @@ explore(
 )
 
 # %% [markdown]
-# The crosses lie further to the right than the dots, so the model *has* learned something. But
-# there are so many more dots that each new cross comes with several of them. Let us try every
-# possible threshold, and compare the scores of the two classes.
+# The crosses lie further to the right than the dots, so the model *has* learned something. Let us
+# give it every chance, and try every threshold that makes a difference.
 
 # %%
-best = max(np.mean((risks >= threshold) == y_test) for threshold in [*risks, np.inf])
-print(f"best accuracy at any threshold: {best:.1%}   always zero: {1 - y_test.mean():.1%}")
-print(f"mean score of the ill:     {risks[y_test == 1].mean():.3f}")
-print(f"mean score of the healthy: {risks[y_test == 0].mean():.3f}")
+thresholds = np.append(risks, 1)  # Each patient's score, and a threshold that flags nobody.
+best = max(np.mean((risks >= threshold) == y_test) for threshold in thresholds)
+
+# %% [markdown] question="01-best-threshold" given=["97%", "99%"]
+# The always-zero rule has an accuracy of 95.5%. What does the model reach at its best threshold?
+#
+# - [x] No more than 95.5%
+# - [ ] About 97%
+#   For that, it must find a third of the ill with no false alarm. Look for such a place above.
+# - [ ] About 99%
+#   For that, the crosses and the dots must hardly overlap.
+#
+# There are so many more dots than crosses that each new cross comes with several dots. Accuracy
+# gives the model no credit for what it has learned. With another split, a lucky threshold may win
+# by a patient or two.
+
+# %%
+ask("01-best-threshold", f"best accuracy at any threshold: {best:.1%}")
 
 # %% [markdown]
-# The ill score about twice as high as the healthy, and accuracy gives the model no credit for it at
-# any threshold. With another split, a lucky threshold may win by a patient or two.
-#
-# So, is your colleague's 93.23% good? **You cannot tell.** It is below the baseline of 94%, but so
-# were the most useful models in this lesson. Ask how many ill patients the model finds, and how
-# many false alarms it raises.
+# So, is your colleague's 93.23% good? **You cannot tell.** A useless model can score more, and a
+# useful one less. Ask how many ill patients the model finds, and how many false alarms it raises.
 #
 # ## Takeaways
 #
@@ -360,38 +523,58 @@ print(f"mean score of the healthy: {risks[y_test == 0].mean():.3f}")
 # - A model gives scores, and the threshold decides who is flagged. The usual 0.5 may flag nobody.
 # - Report the counts: found, misses and false alarms.
 #
+# A stronger model does not escape the trap. Random forests and gradient boosting are two popular
+# models built from decision trees. On the diabetes data, both miss nearly every ill patient at 0.5,
+# and both lose to the always-zero rule at 0.1.
+#
 # ## Test yourself
 
-# %% [markdown] given=["1,000", "99.8%", "99.9%", "10,000", "200", "150", "400", "250", "50", "450"]
+# %% [markdown] question="01-test-fraud" given=["1,000", "99.8%", "99.9%"]
 # **1.** One payment in 1,000 is a fraud. A company sells a fraud detector with 99.8% accuracy. What
 # do you know about the detector?
 #
-# <details><summary>Answer</summary>
+# - [ ] It finds nearly every fraud.
+#   It might. But it can reach 99.8% and find none.
+# - [ ] It is useless, because it loses to the always-zero rule.
+#   It does lose. But it might find every fraud, with two false alarms for each.
+# - [x] It raises more false alarms than it finds frauds.
 #
-# Very little. The always-zero rule scores 99.9%, so the detector has more false alarms than frauds
-# found. It might find every fraud, or none. Ask for the counts.
+# The always-zero rule scores 99.9%, and a model loses to it only in that way. To know more, ask for
+# the counts.
+
+# %%
+ask("01-test-fraud")
+
+# %% [markdown] question="01-test-mask"
+# **2.** In lesson 00 you picked rows with a mask, and took means. `y` holds the labels, and
+# `flagged` is a mask. What is `flagged[y == 1].mean()`?
 #
-# </details>
+# - [ ] The prevalence
+#   That is `y.mean()`. It does not depend on who is flagged.
+# - [x] The recall
+# - [ ] The share of flagged patients who are ill
+#   That is `y[flagged].mean()`. The mask in the brackets chooses the group.
 #
-# **2.** Among 10,000 patients, 200 are ill. A model finds 150 of them and raises 400 false alarms.
-# Does it make more or fewer mistakes than the always-zero rule?
+# The brackets keep only the ill patients. The mean is the share of them who are flagged.
+
+# %%
+ask("01-test-mask")
+
+# %% [markdown] question="01-test-recall-alone"
+# **3.** Accuracy can be fooled, so a colleague decides to judge models by recall alone. Which model
+# can never be beaten now?
 #
-# <details><summary>Answer</summary>
+# - [x] The one that flags everyone
+# - [ ] The one with the fewest mistakes
+#   It may avoid many false alarms by accepting a few misses. Recall sees only the misses.
+# - [ ] The one with no false alarms
+#   The always-zero rule has none, and its recall is 0.
 #
-# It makes 250 more. It has 50 misses and 400 false alarms, which is 450 mistakes, against 200. It
-# may still be the model that the patients need.
-#
-# </details>
-#
-# **3.** Accuracy can be fooled, so a colleague decides to judge models by recall alone. Which
-# one-line model wins now?
-#
-# <details><summary>Answer</summary>
-#
-# The model that flags everyone. It misses nobody, so its recall is 1. We need a second metric that
-# notices false alarms.
-#
-# </details>
-#
+# It misses nobody, so its recall is 1. We need a second metric that notices false alarms.
+
+# %%
+ask("01-test-recall-alone")
+
+# %% [markdown]
 # Practise in [exercise set 01](../exercises/01_accuracy_trap.ipynb). Then go on to
-# [lesson 02](02_precision_recall.ipynb), which finds that second metric.
+# [lesson 02](02_precision_recall.ipynb), which looks for a metric that cannot be fooled.
