@@ -134,8 +134,9 @@ def slip_in_code(task: Task, answer: Answer, trials: list[Trial]) -> str:
                 found.append(group[0])
         if found:
             break
-    # Edits on different lines are different explanations, and we cannot know which is meant.
-    if len({source.count("\n", 0, edit.start) for edit in found}) != 1:
+    # Different kinds on different lines are rival explanations, and we cannot choose.
+    lines = {source.count("\n", 0, edit.start) for edit in found}
+    if len(lines) != 1 and len({edit.hint for edit in found}) != 1:
         return ""
     first = found[0]
     line = source.splitlines()[source.count("\n", 0, first.start)].strip()
@@ -233,21 +234,25 @@ def _other_words(source: str) -> Iterator[Edit]:
             edge = r"\w" if old[0].isalpha() else "[*/<>=]"
             for found in re.finditer(rf"(?<!{edge}){re.escape(old)}(?!{edge})", source):
                 yield Edit(*found.span(), new, hint)
-    tree = list(ast.walk(ast.parse(source)))
-    own = [node.arg for node in tree if isinstance(node, ast.arg)]
-    own += [n.id for n in tree if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    own = _variables(source)
     for node, start, end in _nodes(source):
         if isinstance(node, ast.Name) and node.id in own:
             yield from (Edit(start, end, name, "Is that the right variable here?") for name in own)
 
 
+def _variables(source: str) -> list[str]:
+    tree = list(ast.walk(ast.parse(source)))
+    made = [n.id for n in tree if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return [node.arg for node in tree if isinstance(node, ast.arg)] + made
+
+
 def _rearranged(source: str) -> Iterator[Edit]:
-    arguments = [n.arg for n in ast.walk(ast.parse(source)) if isinstance(n, ast.arg)]
+    own = _variables(source)
     for node, start, end in _nodes(source):
-        yield from (Edit(start, end, f"({new})", hint) for new, hint in _forms(node, arguments))
+        yield from (Edit(start, end, f"({new})", hint) for new, hint in _forms(node, own))
 
 
-def _forms(node: Any, arguments: list[str]) -> Iterator[tuple[str, str]]:
+def _forms(node: Any, own: list[str]) -> Iterator[tuple[str, str]]:
     text = ast.unparse
     match node:
         case ast.BinOp(left, op, right):
@@ -263,6 +268,9 @@ def _forms(node: Any, arguments: list[str]) -> Iterator[tuple[str, str]]:
                     text(ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)),
                     brackets,
                 )
+            if isinstance(right, ast.Call) and len(right.args) == 1:
+                inside = f"{text(right.func)}({text(ast.BinOp(left, op, right.args[0]))})"
+                yield from ((sign + inside, brackets) for sign in ("", "-"))
             for kept, extra in [(left, right), (right, left)]:
                 yield text(kept), f"Does `{text(extra)}` belong there?"
         case ast.UnaryOp(_, value):
@@ -278,13 +286,18 @@ def _forms(node: Any, arguments: list[str]) -> Iterator[tuple[str, str]]:
             yield text(value), f"Does `[{text(index)}]` belong there?"
         case ast.Constant(int() | float() as number):
             yield "float('nan')", "An undefined result is `np.nan`."
-            yield from ((name, "That number should come from the input.") for name in arguments)
+            yield from ((name, "Should that be a fixed number?") for name in own)
             for other in (number + 1, number - 1, 0, 1, 2, 0.5, 1.96, 1000, "float('inf')"):
                 yield str(other), "Is that the right number?"
 
 
 def _extended(source: str) -> Iterator[Edit]:
+    indexed = [node for node, *_ in _nodes(source) if isinstance(node, ast.Subscript)]
+    rows = dict.fromkeys([*(ast.unparse(node.slice) for node in indexed), *_variables(source)])
     for node, start, end in _nodes(source):
         if isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.BinOp | ast.Subscript):
             for form, hint in MISSING:
                 yield Edit(start, end, f"({form.format(f'({source[start:end]})')})", hint)
+        if isinstance(node, ast.Name) and node.id in rows:
+            hint = "Do you need all of it, or only some of its rows?"
+            yield from (Edit(start, end, f"{node.id}[{some}]", hint) for some in rows)

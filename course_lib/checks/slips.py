@@ -198,6 +198,20 @@ def _count(value: Any) -> int | None:
     return None
 
 
+def wrong_part(task: Task, trials: list[Trial], shown: Trial) -> str:
+    """Of several values, point to the only one that is ever wrong."""
+    size = len(shown.expected.result) if isinstance(shown.expected.result, tuple) else 2
+    results = [(trial.got.result, trial.expected.result) for trial in trials]
+    with suppress(TypeError, LookupError):
+        if not task.observe and all(_count(got) == _count(right) == size for got, right in results):
+            wrong = {
+                i for a, b in results for i in range(size) if not same(a[i], b[i], task.tolerance)
+            }
+            if len(wrong) == 1 < size:
+                return f"Only value {wrong.pop() + 1} of your {size} is ever wrong."
+    return ""
+
+
 def spreading_nan(shown: Trial) -> str:
     with suppress(TypeError, ValueError):
         got, right = (np.asarray(made.result, float) for made in (shown.got, shown.expected))
