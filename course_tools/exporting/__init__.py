@@ -15,7 +15,7 @@ def export_marks(path: Path, sheet_path: Path, column: str | None = None) -> Non
     from course_tools.exporting.sheets import read_sheet
     from course_tools.grading import require_extra
     from course_tools.grading.exercise_set import load_set
-    from course_tools.grading.folder import SETTINGS, open_folder
+    from course_tools.grading.folder import FORMAT, SETTINGS, open_folder
 
     require_extra("export")
     if not all((path / name).exists() for name in (SETTINGS, "gradebook.db")):
@@ -23,9 +23,15 @@ def export_marks(path: Path, sheet_path: Path, column: str | None = None) -> Non
     if sheet_path.resolve() == (path / "upload" / "marks.csv").resolve():
         raise CourseError(f"{sheet_path} is this command's own file. Name the downloaded sheet.")
     try:
-        lesson = str(json.loads((path / SETTINGS).read_bytes())["lesson"])
+        settings = json.loads((path / SETTINGS).read_bytes())
+        lesson, is_old = str(settings["lesson"]), settings["format"] < FORMAT
     except (ValueError, KeyError, TypeError):
         raise CourseError(f"{path / SETTINGS} is damaged. Restore it.") from None
+    if is_old:
+        raise CourseError(
+            f"{path} was graded by an older version, which did not note each student's platform. "
+            "Run `course grade` on the whole download again, and then export. Your marks are kept."
+        )
     with open_folder(path, lesson) as folder:
         try:
             sheet = read_sheet(sheet_path)

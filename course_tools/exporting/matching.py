@@ -37,6 +37,17 @@ def rivals(matches: dict[str, Match]) -> dict[str, list[str]]:
     }
 
 
+def resembling(record: Record, sheet: Sheet) -> list[Row]:
+    """The rows that may be this student's. That is too little to send a mark on."""
+    name = _letters(record.name)
+    return [
+        row
+        for row in sheet.rows
+        if (record.old and row.id == record.id)
+        or (name and name in map(_letters, _spellings(row.name)))
+    ]
+
+
 def _has_platform_id(record: Record) -> bool:
     return record.platform in ("Canvas", "Canvas anonymous", "Moodle")
 

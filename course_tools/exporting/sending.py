@@ -8,7 +8,7 @@ from pathlib import Path
 from course_tools.errors import CourseError
 from course_tools.exporting.columns import marks_column, number
 from course_tools.exporting.forms import canvas_name, marks_table, moodle_name
-from course_tools.exporting.matching import match_class, rivals
+from course_tools.exporting.matching import match_class, resembling, rivals
 from course_tools.exporting.sheets import Row, Sheet
 from course_tools.grading import pages
 from course_tools.grading.exercise_set import ExerciseSet
@@ -26,10 +26,17 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
     marks: list[tuple[Row, float]] = []
     files: dict[str, str] = {}
     notices, left_out = [], []
+    claimed = {row.id for rows, _ in matches.values() for row in rows}
+    unclaimed = [row for row in sheet.rows if row.id not in claimed]
     for result, record, comments in students:
         rows, remark = matches[result.key]
         anonymous = (record.platform, sheet.platform) == ("Canvas anonymous", "Canvas")
-        if result.status != "graded" or result.total is None:
+        if not rows and (alike := [row for row in resembling(record, sheet) if row in unclaimed]):
+            remark += f" It may be {' or '.join(map(_label, alike))} on the sheet."
+            claimed |= {row.id for row in alike}
+        if record.old:
+            left_out.append(f"{result.label}: {remark}")
+        elif result.status != "graded" or result.total is None:
             left_out.append(f"{result.label}: Not finished ({result.status}). {remark}".strip())
         elif names := [records[key].name for key in others[result.key]]:
             left_out.append(f"{result.label}: The same row also fits {', '.join(names)}. Keep one.")
@@ -62,8 +69,9 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
             notices += [f"{result.label}: {text}" for text in said if text]
 
     _write(folder.path / "upload", marks_table(sheet, column, marks) if marks else "", files)
-    claimed = {row.id for rows, _ in matches.values() for row in rows}
-    absent = [f"{row.name} ({row.id})".strip() for row in sheet.rows if row.id not in claimed]
+    absent = [_label(row) for row in unclaimed if row.id not in claimed]
+    if absent and not all(rows for rows, _ in matches.values()):
+        absent.append("Their work may be among the uploads that were left out.")
     if any(record.platform == "Canvas anonymous" for record in records.values()):
         absent = []  # Nobody can tell.
     say(f"Read a {sheet.platform} sheet. The marks' column is {sheet.headings[column]!r}.")
@@ -79,6 +87,10 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
     written = [f"marks.csv, with {len(marks)} mark(s)"] if marks else []
     written += [f"feedback.zip, with {len(files)} file(s)"] if files else []
     say(f"In {folder.path / 'upload'}: {'; '.join(written)}.")
+
+
+def _label(row: Row) -> str:
+    return f"{row.name} ({row.id})".strip()
 
 
 def _write(upload: Path, table: str, files: dict[str, str]) -> None:

@@ -77,7 +77,7 @@ def remove_student(lesson: str, wanted: str, out: Path) -> None:
             raise CourseError(f"No row in {out} has the name or id {wanted!r}.")
         folder.remove(key)
         say(f"Removed {records[key].label}. Grading their files again brings the row back.")
-        report(folder, exercises, 0, [])
+        report(folder, exercises, [], [])
 
 
 def require_extra(command: str) -> None:

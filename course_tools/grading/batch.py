@@ -12,7 +12,7 @@ from course_tools.grading.choosing import admit
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import REMOVED, Folder, Record
 from course_tools.grading.gradebook import copy_manual_marks, notebook_path, read_marks, save_marks
-from course_tools.grading.platforms import Sent
+from course_tools.grading.platforms import Sent, lead
 from course_tools.grading.rebuilding import rebuild
 from course_tools.grading.repairs import differences, mend_cells, origins_of
 from course_tools.grading.running import Run, run_notebook
@@ -36,13 +36,13 @@ def grade_students(
     folder: Folder,
     sandbox: Sandbox,
     jobs: int,
-) -> int:
-    """Return how many notebooks were run. Threads only tend workers; this one does all writing."""
+) -> list[str]:
+    """Return whose notebooks were run. Threads only tend workers; this one does all writing."""
     batch = Batch(exercises, folder)
     tasks_of(exercises.lesson)  # Loaded once, before the threads need it.
     running: dict[Future[Run], Job] = {}
     cancelled = threading.Event()
-    ran = 0
+    ran = []
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=Console(stderr=True), refresh_per_second=2)
     bar = progress.add_task("Grading", total=len(students))
@@ -63,7 +63,7 @@ def grade_students(
                         run_notebook, job.upload, exercises, seed, sandbox, cancelled
                     )
                     running[future] = job
-                    ran += 1
+                    ran.append(key)
                 else:
                     progress.advance(bar)
                 finish_all_but(jobs + 1)  # Few notebooks are in memory, however large the class.
@@ -102,7 +102,7 @@ class Batch:
         job = None
         if chosen := admit(student, record, self.exercises):
             if self._is_graded(key, record, chosen[1]):
-                record.when = max(record.when, chosen[0].when)
+                record.when, record.date = map(max, record.time, chosen[0].time)
             else:
                 record.graded_with = ""
                 job = Job(key, record, *chosen)
@@ -127,13 +127,15 @@ class Batch:
             return
         outcomes = run.outcomes.items()
         blank = [name for name, text in written.items() if not (text or pictures.get(name))]
-        unread = [name for name in upload.helpers if name.lower().endswith(".txt")]
-        doubts = [f"{q}: It is blank, and has 0, but may be in {n}." for q in blank for n in unread]
+        places = [name for name in upload.helpers if name.lower().endswith(".txt")]
+        places += [f"the answer to {name}" for name in written if name not in blank]
+        doubts = [f"{q}: It is blank, and has 0, but may be in {n}." for q in blank for n in places]
         new = replace(
             old,
             upload=upload.digest,
             text=upload.text_digest,
             when=max(old.when, job.sent.when),
+            date=job.sent.time[1],
             old=False,
             replaced=sorted({*old.replaced, old.upload} - {"", upload.digest}),
             graded_with=self.version,
@@ -158,8 +160,11 @@ class Batch:
             changes.append(f"{job.upload.file.path} replaced the upload that was graded before.")
             if not old.id:
                 changes.append("Only the name says that both uploads are one student's. Check it.")
-            elif not job.sent.when > old.when > 0:
-                changes.append("Nothing in the names of the two uploads shows that it is newer.")
+            elif lead(job.sent.time, old.time) <= 0:
+                changes.append(
+                    "No name or date shows that it is the newer one. If it is not, give the other "
+                    "alone, with --student."
+                )
         scores = {task: o.points for task, o in run.outcomes.items() if not o.crashed}
         scores |= dict.fromkeys(blank, 0.0)
         for question, entry in self.marks.get(job.key, {}).items():

@@ -12,7 +12,7 @@ from course_tools.grading import limits
 from course_tools.grading.download import READ_ERRORS
 from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
 from course_tools.grading.folder import Record
-from course_tools.grading.platforms import Sent
+from course_tools.grading.platforms import Sent, lead
 from course_tools.grading.students import Student
 from course_tools.grading.uploads import Unreadable, Upload, is_notebook, read_upload
 
@@ -45,14 +45,18 @@ def admit(student: Student, record: Record, exercises: ExerciseSet) -> tuple[Sen
         if record.upload == upload.text_digest:
             record.upload, record.old = upload.digest, False
 
+    undecided = record.undecided
     chosen = _choose(files, record, notices, forced=student.assigned)
     if student.assigned and not chosen:
         raise CourseError(" ".join(["Nothing was assigned.", *map(repr, files.faults + notices)]))
+    if student.assigned or (undecided and not record.undecided):
+        record.ungraded = []
+    _note_ungraded(record, max(sent.time for sent in student.files), files.faults, chosen)
     if record.upload and not chosen:
         notices.append("The marks for the upload that was graded before are kept.")
     record.readable = bool(chosen or record.upload)
     record.told = [] if record.readable else files.faults
-    record.notices = list(dict.fromkeys(files.faults + notices))
+    record.notices = list(dict.fromkeys(record.ungraded + files.faults + notices))
     if chosen or not (record.upload and record.path):
         sent = chosen[0] if chosen else student.files[-1]
         # Feedback goes back under the platform's name for a file, not an email's.
@@ -68,6 +72,18 @@ def admit(student: Student, record: Record, exercises: ExerciseSet) -> tuple[Sen
     return chosen
 
 
+def _note_ungraded(
+    record: Record, time: list[int], faults: list[str], chosen: tuple[Sent, Upload] | None
+) -> None:
+    """The faults of a student's latest upload stand, whatever older download is given next."""
+    is_new = chosen is not None and chosen[1].digest != record.upload
+    if (lead(time, record.ungraded_time) or is_new) > 0:
+        record.ungraded = []
+    is_latest = lead(time, chosen[0].time) > 0 if chosen else lead(time, record.time) >= 0
+    if is_latest and not record.ungraded:
+        record.ungraded, record.ungraded_time = list(faults), time
+
+
 def _choose(
     files: Files, record: Record, notices: list[str], *, forced: bool
 ) -> tuple[Sent, Upload] | None:
@@ -78,18 +94,23 @@ def _choose(
             return True
         if sent.when and record.when and sent.when != record.when:
             return sent.when < record.when
-        return digest in record.replaced
+        return digest in record.replaced or lead(sent.time, record.time) < 0
 
     # A damaged file competes too: it may be the one that the student meant.
     entries = [(sent, upload.digest) for sent, upload in files.uploads]
     entries += [(sent, f"{sent.file.path.name} {sent.file.size}") for sent in files.damaged]
+    current = [(sent, digest) for sent, digest in entries if not is_older(sent, digest)]
+    # Of dated attempts, the newest that can be read counts. Canvas's files are all one attempt.
+    newest = max((s.when for s, u in files.uploads if (s, u.digest) in current), default=0)
+    if newest and all(s.when and not s.platform.startswith("Canvas") for s, _ in entries):
+        entries = [(s, d) for s, d in entries if s.when <= newest or s not in files.damaged]
+        current = [(sent, digest) for sent, digest in current if sent.when == newest]
     notices += [
         f"{sent.file.path} is older than the upload that was graded, or lacks its helpers. To "
         "grade it instead, give it alone, with --student."
         for sent, digest in entries
-        if is_older(sent, digest) and not (digest in record.rivals and len(entries) > 1)
+        if (sent, digest) not in current and not (digest in record.rivals and len(entries) > 1)
     ]
-    current = [(sent, digest) for sent, digest in entries if not is_older(sent, digest)]
     competing = {digest for _, digest in current}
     listed = ", ".join(str(sent.file.path) for sent, _ in current)
     options = {u.digest: (sent, u) for sent, u in files.uploads if (sent, u.digest) in current}
@@ -100,6 +121,8 @@ def _choose(
         (chosen,) = options.values()
         if len(current) > 1:
             notices.append(f"{len(current)} uploads hold the same work: {listed}.")
+        if record.undecided and record.upload in options and not forced:
+            return chosen  # The earlier download, given again, is no choice.
     elif reported and not record.undecided and record.upload in options:
         chosen = options[record.upload]
     else:
@@ -140,7 +163,7 @@ def _read(student: Student, exercises: ExerciseSet) -> Files:
     files.faults += list(aside.values())[:MOST_LISTED]
     if len(aside) > MOST_LISTED:
         files.faults.append(f"{len(aside) - MOST_LISTED} more file(s) were not graded.")
-    if all(sent.receipt for sent in student.files):
+    if all(sent.receipt for sent in student.files if sent.when == student.files[-1].when):
         files.faults.append(
             f"The attempt has no file. Any text is in {student.files[-1].file.path}."
         )

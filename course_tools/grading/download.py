@@ -28,6 +28,7 @@ class File:
     path: PurePosixPath  # Inside the download.
     size: int
     open: Callable[[], IO[bytes]]
+    date: int = 0  # In the download's zip. 0 is unknown: copying a folder changes its dates.
 
     def read(self, most: int) -> bytes:
         with self.open() as stream:
@@ -72,7 +73,9 @@ def _members(source: PurePath, archive: Callable[[], zipfile.ZipFile]) -> Iterat
         if path.anchor or ".." in path.parts:
             raise CourseError(f"{source} is refused: the path {name!r} leaves the archive.")
         if not name.endswith("/"):
-            yield File(_tidy(name), member.file_size, partial(open_member, member))
+            date = int("".join(f"{n:02}" for n in member.date_time))
+            date *= member.date_time[0] > 1980  # That year stands for none.
+            yield File(_tidy(name), member.file_size, partial(open_member, member), date)
 
 
 def _files_under(source: Path, out: Path) -> Iterator[File]:
@@ -123,7 +126,7 @@ def _inside(file: File) -> list[File]:
         return []
     if len(members) > limits.ZIP_FILES or sum(m.size for m in members) > limits.ZIP_BYTES:
         return []
-    return [File(file.path / member.path, member.size, member.open) for member in members]
+    return [File(file.path / m.path, m.size, m.open, file.date) for m in members]
 
 
 @lru_cache(maxsize=1)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from course_tools.errors import CourseError
 from course_tools.material import write_whole
@@ -32,6 +33,8 @@ class Record:
     readable: bool = False
     notices: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=list)  # The notices that the student may read.
+    ungraded: list[str] = field(default_factory=list)  # The faults of the latest upload.
+    ungraded_time: list[int] = field(default_factory=lambda: [0, 0])
     rivals: list[str] = field(default_factory=list)
     undecided: bool = False  # The instructor has yet to choose between the rivals.
     platform: str = ""  # The layout that named the student, such as "Canvas".
@@ -48,6 +51,7 @@ class Record:
     upload: str = ""  # Its digest.
     text: str = ""  # The digest of its text alone.
     when: int = 0  # Its place in time, where the platform gives one.
+    date: int = 0  # Its date in the download's zip.
     graded_with: str = ""  # The digest of the set and the seed. Empty until grading is complete.
     failure: str = ""
     repairs: list[str] = field(default_factory=list)
@@ -62,15 +66,21 @@ class Record:
     def label(self) -> str:
         return f"{self.name} ({self.id})" if self.id else self.name
 
+    @property
+    def time(self) -> list[int]:
+        return [self.when, self.date]
+
 
 @dataclass(frozen=True)
 class Folder:
     path: Path
     seed: str
+    same_cases: bool = True  # Format 1 drew cases for each student, and its marks must not move.
 
     def seed_of(self, key: str) -> int:
-        """A student's code can see this seed, but cannot work back to anyone else's."""
-        return int.from_bytes(hashlib.sha256(f"{self.seed}\n{key}".encode()).digest()[:8])
+        """The whole class gets the same hidden cases, so that equal work gets equal marks."""
+        whose = "" if self.same_cases else key
+        return int.from_bytes(hashlib.sha256(f"{self.seed}\n{whose}".encode()).digest()[:8])
 
     def version(self, set_digest: str) -> str:
         """Work that was graded with another version is graded again."""
@@ -100,6 +110,9 @@ class Folder:
         (self.path / "records" / f"{key}.json").replace(removed / f"{key}.json")
 
     def save(self, key: str, record: Record) -> None:
+        # An older version would call the new record damaged, so the format is raised first.
+        if (settings := json.loads((self.path / SETTINGS).read_bytes()))["format"] < FORMAT:
+            write_whole(self.path / SETTINGS, json.dumps(settings | {"format": FORMAT}, indent=1))
         write_whole(self.path / "records" / f"{key}.json", json.dumps(asdict(record), indent=1))
 
 
@@ -118,12 +131,12 @@ def open_folder(path: Path, lesson: str) -> Iterator[Folder]:
         if shutil.disk_usage(path).free < LEAST_ROOM:
             raise OSError(errno.ENOSPC, "The disk is full")
         with _locked(path):
-            fresh = {"format": FORMAT, "lesson": lesson, "seed": secrets.token_hex(16)}
+            stored: dict[str, Any] = {"format": FORMAT, "lesson": lesson}
+            stored |= {"seed": secrets.token_hex(16), "same_cases": True}
             if settings.exists():
-                fresh["seed"] = _read_seed(settings, lesson)
-            # An older version would call the new records damaged, so the format is raised first.
-            write_whole(settings, json.dumps(fresh, indent=1))
-            yield Folder(path, str(fresh["seed"]))
+                stored = _read_settings(settings, lesson)
+            write_whole(settings, json.dumps(stored, indent=1))  # A read-only folder fails here.
+            yield Folder(path, stored["seed"], stored.get("same_cases", False))
 
 
 @contextmanager
@@ -164,7 +177,7 @@ def _locked(path: Path) -> Iterator[None]:
         yield
 
 
-def _read_seed(settings: Path, lesson: str) -> str:
+def _read_settings(settings: Path, lesson: str) -> dict[str, Any]:
     try:
         stored = json.loads(settings.read_bytes())
         if stored["format"] > FORMAT:
@@ -178,6 +191,6 @@ def _read_seed(settings: Path, lesson: str) -> str:
                 f"unchanged. Give lesson {lesson} a folder of its own, such as "
                 f"--out {settings.parent / lesson}"
             )
-        return str(stored["seed"])
+        return {**stored, "seed": str(stored["seed"])}
     except (ValueError, KeyError, TypeError):
         raise CourseError(f"{settings} is damaged. It holds the seed, so restore it.") from None

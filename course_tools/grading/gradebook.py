@@ -40,6 +40,7 @@ class Entry:
     automatic: float | None
     manual: float | None
     points: float
+    extra: float | None  # Extra credit, which `points` includes.
     flagged: bool  # Formgrader shows it as waiting for the marker.
 
 
@@ -156,18 +157,21 @@ def copy_manual_marks(folder: Folder, source: str, target: str) -> None:
     """Copy one student's manual marks and comments to another, wherever that one has none."""
     with _open(folder) as book:
         old, new = (book.find_student(key).submissions[0].notebooks[0] for key in (source, target))
-        scores = {grade.name: grade.manual_score for grade in old.grades}
+        grades = {grade.name: grade for grade in old.grades}
         comments = {comment.name: comment.manual_comment for comment in old.comments}
         for grade in new.grades:
-            if grade.manual_score is None and scores[grade.name] is not None:
-                grade.manual_score, grade.needs_manual_grade = scores[grade.name], False
+            given = grades[grade.name]
+            if grade.manual_score is None and given.manual_score is not None:
+                grade.manual_score, grade.needs_manual_grade = given.manual_score, False
+            grade.extra_credit = grade.extra_credit or given.extra_credit
         for comment in new.comments:
             comment.manual_comment = comment.manual_comment or comments[comment.name]
         book.db.commit()
 
 
 def read_marks(folder: Folder) -> dict[str, dict[str, Entry]]:
-    columns = Grade.auto_score, Grade.manual_score, Grade.score, Grade.needs_manual_grade
+    scores = Grade.auto_score, Grade.manual_score, Grade.score, Grade.extra_credit
+    columns = *scores, Grade.needs_manual_grade
     marks: dict[str, dict[str, Entry]] = defaultdict(dict)
     for key, question, *values in _by_student_and_cell(folder, Grade, columns):
         marks[key][question] = Entry(*values)

@@ -43,6 +43,7 @@ def open_formgrader(folder: Path, options: list[str]) -> int:
     # The user's own nbgrader settings may name another course's gradebook.
     with tempfile.TemporaryDirectory() as settings:
         Path(settings, "nbgrader_config.py").touch()  # Formgrader warns if it finds none.
+        command.append(f"--Exchange.root={settings}")  # Unused, but its absence is an error.
         env = os.environ | {"JUPYTER_CONFIG_DIR": settings}
         env.pop("JUPYTER_TOKEN", None)  # The server prints its address only with its own token.
         return serve([*command, *options], folder, env)

@@ -25,6 +25,7 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.filters |= {"number": lambda value: f"{round(value, 2):g}", "link": quote}
 
+URGENCY = ["unreadable", "crashed", "needs_marking", "graded"]
 SHARES = {"Full points": BLUE, "Some": SKY, "None": ORANGE, "No mark yet": "#D0D0D0"}
 
 
@@ -66,6 +67,7 @@ def feedback_page(
             "most": question.points,
             "points": result.points.get(question.id),
             "automatic": result.overruled.get(question.id),
+            "extra": result.extra.get(question.id),
             "is_code": bool(question.function),
             "answer": record.answers.get(question.id, ""),
             "pictures": record.pictures.get(question.id, []),
@@ -116,7 +118,7 @@ def class_report(results: list[Result], exercises: ExerciseSet, notices: list[st
     return TEMPLATES.get_template("report.html").render(
         title=exercises.title,
         most=exercises.points,
-        results=results,
+        results=sorted(results, key=lambda result: URGENCY.index(result.status)),
         statuses=Counter(result.status for result in results),
         median=median(totals) if totals else None,
         chart=_chart([(q.title, counts) for q, _, counts in rows]) if scored else None,

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -36,6 +36,16 @@ class Sent:
         """A file in a student's zip goes by the zip's name."""
         start = str(self.file.path).removesuffix(self.own)
         return start + re.sub(r"(?i)(\.zip)/.*", r"\1", self.own)
+
+    @property
+    def time(self) -> list[int]:
+        """What can place it among the student's uploads, the surest first."""
+        return [self.when, self.file.date if self.platform else 0]
+
+
+def lead(first: Sequence[int], second: Sequence[int]) -> int:
+    """Positive if the first time is the later, negative if the earlier, and 0 if nothing tells."""
+    return next((a - b for a, b in zip(first, second, strict=True) if a and b and a != b), 0)
 
 
 Matches = dict[File, re.Match[str]]

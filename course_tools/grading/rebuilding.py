@@ -15,6 +15,7 @@ from course_tools.grading.written import without_data
 
 build: Any = nbformat.v4  # It has no annotations.
 WRAPPED = "white-space: pre-wrap; word-break: normal; margin: 0"
+PADDING = "<style>.output_html th, .output_html td { padding: 0.2em 0.7em }</style>"
 
 
 def released_notebook(exercises: ExerciseSet) -> Any:
@@ -46,6 +47,7 @@ def rebuild(
         else:
             rubric = build.new_markdown_cell(f"### For the marker only\n\n{question.rubric}")
             notebook.cells.insert(question.cells.stop, rubric)
+    notebook.cells[0].source += f"\n\n{PADDING}"  # Formgrader leaves tables unstyled.
     seen = {picture for listed in pictures.values() for picture in listed}
     unused = [
         cell

@@ -14,6 +14,8 @@ from course_tools.grading.uploads import Cell
 
 CONTINUATION = re.compile(r"\s|$|#|[)\]}]|(else|elif|except|finally)\b")
 FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
+DEFINED = re.compile(r"^def (\w+)\(", re.MULTILINE)
+RESET = re.compile(r"^%(reset|xdel).*", re.MULTILINE)
 LONGEST_STATEMENT = 30  # Unindented lines, such as those of a long string.
 
 
@@ -34,14 +36,20 @@ def letters(text: str) -> str:
 def mend_cells(cells: list[Cell], exercises: ExerciseSet) -> tuple[list[Cell], list[str]]:
     mended: list[Cell] = []
     repairs = []
+    typed = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    wanted = set(re.findall(r"(\w+)\(", typed)) - set(DEFINED.findall(typed))  # Helpers.
+    wanted |= {task.function for task in exercises.tasks}
     for cell in cells:
         if not cell.source.strip():
             continue
-        if cell.kind != "code" and (code := _answer_in_text(cell, exercises)):
+        if cell.kind != "code" and (code := _function_in_text(cell, wanted)):
             if letters(code) != letters(FENCE.sub("", cell.source)):
                 mended.append(cell)  # The prose around it may be a written answer.
             cell = replace(cell, kind="code", source=code)
-            repairs.append("Turned an answer in a text cell back into code.")
+            repairs.append("Turned a function in a text cell back into code.")
+        if cell.kind == "code" and RESET.search(cell.source):
+            cell = replace(cell, source=RESET.sub("", cell.source))
+            repairs.append("Left out a line that makes the notebook forget its names.")
         if mended and _continues(mended[-1], cell):
             mended[-1] = replace(mended[-1], source=f"{mended[-1].source}\n{cell.source}")
             repairs.append("Joined the parts of a function that was split over cells.")
@@ -72,13 +80,12 @@ def _pieces(source: str) -> Iterator[str]:
         del blocks[:length]
 
 
-def _answer_in_text(cell: Cell, exercises: ExerciseSet) -> str:
+def _function_in_text(cell: Cell, wanted: set[str]) -> str:
     if "def " not in cell.source:  # Parsing is slow.
         return ""
     parts = FENCE.split(cell.source)
     code = "".join(parts if parse("".join(parts)) else parts[1::2])
-    defines = any(re.search(rf"^def {task.function}\(", code, re.M) for task in exercises.tasks)
-    return code if defines and parse(code) else ""
+    return code if wanted.intersection(DEFINED.findall(code)) and parse(code) else ""
 
 
 def _continues(first: Cell, second: Cell) -> bool:

@@ -31,7 +31,7 @@ def read_class(
     return students
 
 
-def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File]) -> None:
+def report(folder: Folder, exercises: ExerciseSet, ran: list[str], strays: list[File]) -> None:
     results, stale = [], []
     for result, record, own in read_class(folder, exercises):
         results.append(result)
@@ -51,15 +51,21 @@ def report(folder: Folder, exercises: ExerciseSet, ran: int, strays: list[File])
     notices += [f"{file.path} is not a notebook, and was left out." for file in strays]
     repairs = [f"{result.label}: {repair}" for result in results for repair in result.repairs]
     write_whole(folder.path / "report.html", class_report(results, exercises, notices))
-    write_whole(folder.path / "log.txt", "".join(f"{_line(t)}\n" for t in notices + repairs))
-    for notice in notices:
+    log = folder.path / "log.txt"
+    seen = set(log.read_text("utf-8", "replace").splitlines()) if log.exists() else set()
+    # Work that was just graded can earn the same notice afresh.
+    seen -= {_line(f"{r.label}: {notice}") for r in results if r.key in ran for notice in r.notices}
+    write_whole(log, "".join(f"{_line(text)}\n" for text in notices + repairs))
+    for notice in (new := [notice for notice in notices if _line(notice) not in seen]):
         say(notice)
+    if standing := len(notices) - len(new):
+        say(f"{standing} earlier notice(s) still stand. Read them in report.html or log.txt.")
     if set_aside := write_grades(folder.path, results, exercises):
         say(set_aside)
 
     statuses = Counter(result.status for result in results)
     counts = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
-    say(f"Ran {ran} notebook(s). {len(results)} student(s): {counts}.")
+    say(f"Ran {len(ran)} notebook(s). {len(results)} student(s): {counts}.")
     say(f"In {folder.path}: grades.csv, report.html, feedback, and log.txt with the repairs.")
     if statuses["needs_marking"]:
         say(

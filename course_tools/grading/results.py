@@ -27,6 +27,7 @@ class Result:
     stopped: list[str] = field(default_factory=list)
     blank: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=list)  # Why work was not graded, for its student.
+    extra: dict[str, float] = field(default_factory=dict)  # Extra credit, included in the points.
 
     @property
     def label(self) -> str:
@@ -73,6 +74,6 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
         and entry.manual not in (None, entry.automatic)
     }
     notes = record.mistakes, notices + record.changes + record.doubts, record.repairs
-    return Result(
-        *who, status, total, points, *notes, overruled, record.stopped, record.blank, record.told
-    )
+    extra = {question: more for question in points if (more := marks[question].extra)}
+    details = overruled, record.stopped, record.blank, record.told, extra
+    return Result(*who, status, total, points, *notes, *details)

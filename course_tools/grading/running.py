@@ -83,6 +83,17 @@ def _doubts(task: Question, best: Outcome, plain: Sitting, upload: Upload) -> li
         outside += [f"it raised {best.error}."] * (best.error in OUTSIDE)
         if outside and (best.error or not best.code):
             doubts.append(f"It may work on the student's computer. Here, {outside[0]}")
+        elif name := _lost_name(best, upload):
+            doubts.append(f"It lacks the name {name}, which the notebook does define somewhere.")
         elif best.blank and not best.code:
             doubts.append(f"It has 0: no function {task.function} was found, not even the stub.")
     return doubts
+
+
+def _lost_name(outcome: Outcome, upload: Upload) -> str:
+    """The student's kernel may have had it, from a cell that is now text or that deletes it."""
+    if not (missing := re.search(r"name\s+'(\w+)'\s+is\s+not\s+defined", outcome.feedback)):
+        return ""
+    binding = re.compile(rf"^(def |class |(import|from) .*\b)?{missing[1]} *([=(:,]|$)", re.M)
+    found = outcome.error == "NameError" and any(binding.search(c.source) for c in upload.cells)
+    return missing[1] if found else ""

@@ -88,10 +88,12 @@ def as_bytes(content):
     return content.text.encode() if isinstance(content, Work) else content
 
 
-def write_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def write_zip(path, files, day=None):
+    """With a day, the files are dated in October 2026. Without one, they have no date."""
+    date = (2026, 10, day, 9, 0, 0) if day else (1980, 1, 1, 0, 0, 0)
+    with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, as_bytes(content))
+            archive.writestr(zipfile.ZipInfo(name, date), as_bytes(content), zipfile.ZIP_DEFLATED)
     return path
 
 
@@ -121,6 +123,10 @@ def rows_in(out):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+def log_of(out):
+    return (out / "log.txt").read_text(encoding="utf-8")
+
+
 def key_of(out, name):
     (path,) = (p for p in out.glob("records/*.json") if json.loads(p.read_bytes())["name"] == name)
     return path.stem
@@ -139,11 +145,11 @@ def gradebook(out):
         book.db.commit()
 
 
-def mark_by_hand(out, name, question, points, comment=None):
+def mark_by_hand(out, name, question, points, comment=None, extra=None):
     """Do to the gradebook what formgrader does."""
     with gradebook(out) as book:
         where = question, NAME, NAME, key_of(out, name)
         mark = book.find_grade(*where)
-        mark.manual_score, mark.needs_manual_grade = points, False
+        mark.manual_score, mark.needs_manual_grade, mark.extra_credit = points, False, extra
         if comment:
             book.find_comment(*where).manual_comment = comment

@@ -232,7 +232,16 @@ def test_a_name_counts_only_when_exact_and_unique(course):
 def test_marks_of_format_1_are_held_back_and_a_typed_id_is_no_platform_s(course):
     plain = {"id": "", "platform": ""}
     course.on("Moodle", ann={"id": "s71", "platform": ""}, ben=plain | {"old": True}, cy=plain)
-    assert "Ben Ødegård: Graded by an older version" in course.export(MOODLE)
+    said = course.export(MOODLE)
+    assert "Ben Ødegård: Graded by an older version" in said
+    assert "Ben Ødegård" not in said.partition("no work was found")[2]
+    assert [row[0] for row in course.marks[1:]] == ["Participant 11"]
+
+
+def test_nobody_is_both_absent_and_missing_from_the_sheet(course):
+    said = course.on("Moodle", ben={"id": "99"}).export(MOODLE)
+    assert "not on the sheet. It may be Ben Ødegård (12)" in said
+    assert "no work was found:\n  Di Roy (14)\n  Their work may be" in said
     assert [row[0] for row in course.marks[1:]] == ["Participant 11"]
 
 

@@ -265,7 +265,7 @@ def test_the_folder_keeps_its_format_lesson_and_seed(tmp_path, monkeypatch):
         assert "is at work" in refusal(source, out)
     settings = out / "grading.json"
     stored = json.loads(settings.read_bytes())
-    assert stored == {"format": FORMAT, "lesson": "05", "seed": first.seed}
+    assert stored == {"format": FORMAT, "lesson": "05", "seed": first.seed, "same_cases": True}
     seventh = ROOT / "exercises" / "07_thresholds_and_curves.ipynb"
     assert "holds the grades of lesson 05" in refusal(seventh, out, lesson="07")
 

@@ -125,7 +125,7 @@ def test_the_report_names_students_and_tasks():
     results = [
         replace(ADA, late="yes", mistakes={RISK: "ratio upside down"}, blank=[WRITTEN]),
         replace(ADA, name="<b>Ben", id="", stopped=[LOSS]),
-        replace(ADA, name="Cy", id="", blank=list(ANSWERS)),
+        replace(ADA, name="Cy", id="", blank=list(ANSWERS), status="crashed"),
     ]
     page = class_report(results, SET, [f"Ada: Look at {RISK}."])
     rows = [" ".join(re.sub("<[^>]*>", " ", row).split()) for row in page.split("<tr>")]
@@ -138,6 +138,8 @@ def test_the_report_names_students_and_tasks():
     ]:
         assert any(re.match(pattern, row) for row in rows), pattern
     assert not any(question in page for question in ANSWERS)
+    assert re.findall("<h2>(.*)</h2>", page)[0] == "For your attention"
+    assert re.findall("<bdi>(.*?)<", page.partition("<h2>Students")[2])[0] == "Cy"
 
 
 @pytest.mark.parametrize(

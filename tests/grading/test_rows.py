@@ -19,6 +19,7 @@ from grading.classroom import (
     course,
     feedback_of,
     key_of,
+    log_of,
     mark_by_hand,
     rows_in,
     write_zip,
@@ -37,6 +38,12 @@ SET = load_set("05")
 WORSE, BETTER = Work().answer(RISK, HALF_RIGHT), Work()
 # Totals are 6 and 8.
 ADA, BEN = "ada_11_501_a.ipynb", "ben_12_502_a.ipynb"
+CUT_OFF = BETTER.text.encode()[:900]
+MOODLE = "ada_11_assignsubmission_file/a.ipynb"
+ATTEMPTS = [
+    "Set 5_ada_attempt_2026-10-0{}-09-00-00_a.ipynb".format,
+    "41-5 - ada - Oct {}, 2026 922 AM/a.ipynb".format,
+]
 
 
 def stand_in(upload, exercises, *_):
@@ -62,8 +69,8 @@ def out(tmp_path, empty_folder, monkeypatch):
     return shutil.copytree(empty_folder, tmp_path / "out")
 
 
-def give(out, files, *options, **expected):
-    source = write_zip(out.with_name("download.zip"), files)
+def give(out, files, *options, day=None, **expected):
+    source = write_zip(out.with_name("download.zip"), files, day)
     return course("grade", "05", source, "--out", out, *options, **expected)
 
 
@@ -102,10 +109,7 @@ def test_a_student_who_is_renamed_keeps_row_and_marks(out, first, later, name):
     assert totals(out) == {name: "10"}
 
 
-@pytest.mark.parametrize(
-    ("older", "newer"),
-    [(ADA, "ada_11_601_a.ipynb"), ("ada_11_assignsubmission_file/a.ipynb",) * 2],
-)
+@pytest.mark.parametrize(("older", "newer"), [(ADA, "ada_11_601_a.ipynb"), (MOODLE, MOODLE)])
 def test_the_newest_upload_stays_unless_the_instructor_says(out, older, newer):
     give(out, {older: WORSE})
     assert f"ada (11): The new upload changed {RISK} from 0 to 2" in give(out, {newer: BETTER})
@@ -123,15 +127,61 @@ def test_an_older_attempt_that_was_never_seen_is_passed_over(out):
     assert totals(out) == {"Ada": "8"}
 
 
+def test_moodle_s_uploads_are_ordered_by_the_zip_s_dates_or_get_a_notice(out):
+    give(out, {MOODLE: BETTER}, day=5)
+    assert "is older than" in give(out, {MOODLE: WORSE}, day=4)
+    assert totals(out) == {"ada": "8"}
+    assert "No name or date" not in give(out, {MOODLE: WORSE}, day=6)
+    assert totals(out) == {"ada": "6"}
+    for essay in ("One.", "Two."):  # The same notice, earned twice, is printed twice.
+        assert "No name or date" in give(out, {MOODLE: Work().answer(WRITTEN, essay)})
+
+
+@pytest.mark.parametrize("attempt", ATTEMPTS, ids=["Blackboard", "Brightspace"])
+def test_the_newest_attempt_that_can_be_read_counts(out, attempt):
+    both = {attempt(1): WORSE, attempt(2): BETTER}
+    said = give(out, both | {attempt(3): CUT_OFF})
+    assert totals(out) == {"ada": "8"}
+    assert f"{attempt(1)} is older than" in said and "--student" in said
+    assert f"{attempt(3)} cannot be read" in said and f"{attempt(3)} is older" not in said
+    give(out, {attempt(1): WORSE}, "--student", "ada")
+    give(out, both)
+    assert totals(out) == {"ada": "6"}
+
+
+def test_a_last_attempt_with_no_file_is_reported(out):
+    receipt = ATTEMPTS[0](2).replace("_a.ipynb", ".txt")
+    assert "has no file" in give(out, {ATTEMPTS[0](1): BETTER, receipt: b"See my link"})
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "fault"),
+    [
+        (ADA, {"ada_11_601_a.ipynb": CUT_OFF}, "cannot be read"),
+        (ADA, {ADA: WORSE, "ada_11_601_a.ipynb": CUT_OFF}, "None was chosen"),
+        (MOODLE, {MOODLE: CUT_OFF}, "cannot be read"),
+    ],
+)
+def test_a_later_upload_s_fault_stands_until_it_is_mended(out, first, later, fault):
+    give(out, {first: WORSE})
+    assert fault in give(out, later)
+    said = give(out, {first: WORSE})
+    assert fault in log_of(out) and "you chose" not in said
+    assert fault not in said and "earlier notice(s) still stand" in said
+    give(out, {first.replace("501", "701"): BETTER})
+    assert fault not in log_of(out)
+
+
 def test_what_cannot_be_graded_leaves_the_last_good_marks(out):
     give(out, {ADA: BETTER})
     for files in [
-        {"ada_LATE_11_601_a.ipynb": BETTER.text.encode()[:900]},
+        {"ada_LATE_11_601_a.ipynb": CUT_OFF},
         {"ada_11_602_a.pdf": b"%PDF"},
         {ADA: BETTER, "ada_11_603_a.ipynb": WORSE},
         {ADA: BETTER, "ada_11_603_a.ipynb": WORSE},
     ]:
-        assert "graded before are kept" in give(out, files)
+        give(out, files)
+        assert "graded before are kept" in log_of(out)
         assert (totals(out), rows_in(out)["ada"]["late"]) == ({"ada": "8"}, "no")
 
 
@@ -210,6 +260,20 @@ def test_a_text_file_beside_a_blank_written_answer_is_reported(out):
     assert "may be in essay.txt" in said
 
 
+def test_a_blank_written_answer_beside_a_filled_one_is_reported(out, monkeypatch):
+    answers = {WRITTEN: "", "05-another": "1. The plain model. 2. Its risks are right."}
+    monkeypatch.setattr(batch, "written_answers", lambda *_: (answers, {}, []))
+    assert "may be in the answer to 05-another" in give(out, {ADA: BETTER})
+
+
+def test_extra_credit_is_labelled(out):
+    give(out, {ADA: BETTER})
+    mark_by_hand(out, "ada", WRITTEN, 2, extra=0.5)
+    give(out, {ADA: BETTER})
+    assert totals(out) == {"ada": "10.5"}
+    assert feedback_of(out, "ada").count("includes 0.5 of extra credit") == 1
+
+
 def test_marks_from_an_earlier_version_of_the_set_are_named(out, monkeypatch):
     assert "earlier version" not in give(out, {ADA: BETTER, BEN: WORSE})
     monkeypatch.setattr(grading, "load_set", lambda _: replace(SET, digest="changed"))
@@ -267,7 +331,8 @@ def test_format_1_s_undecided_uploads_stay_undecided(out):
     stored = json.loads(path.read_bytes()) | {"readable": False}
     del stored["old"], stored["undecided"]
     path.write_text(json.dumps(stored), encoding="utf-8")
-    assert "None was chosen" in give(out, both)
+    give(out, both)
+    assert "None was chosen" in log_of(out)
 
 
 def test_a_folder_of_format_1_opens_whole(tmp_path, monkeypatch):
@@ -277,6 +342,12 @@ def test_a_folder_of_format_1_opens_whole(tmp_path, monkeypatch):
         archive.extractall(tmp_path)
     out = tmp_path / "grades"
     keys, before = sorted(out.glob("records/*")), rows_in(out)
+
+    (sheet := tmp_path / "sheet.csv").write_bytes(b"Student,ID,Section\nAda,11,A\n")
+    (refusal,) = course("export", out, sheet, exit_code=1).splitlines()
+    assert "Run `course grade`" in refusal
+    course("remove", "05", "nobody", "--out", out, exit_code=1)
+    assert json.loads((out / "grading.json").read_bytes())["format"] == 1
 
     said = course("grade", "05", tmp_path / "download" / "canvas", "--out", out)
     assert f"chenben (12): The regrade changed {RISK} from 1.27 to 0. Your mark of 0.5" in said
@@ -291,3 +362,5 @@ def test_a_folder_of_format_1_opens_whole(tmp_path, monkeypatch):
     assert "To what?" in feedback_of(out, "cdiaz")
     assert all(json.loads(key.read_bytes())["platform"] for key in keys)
     assert json.loads((out / "grading.json").read_bytes())["format"] == FORMAT
+    with open_folder(out, "05") as folder:  # Its students keep their own hidden cases.
+        assert folder.seed_of(keys[0].stem) != folder.seed_of(keys[1].stem)

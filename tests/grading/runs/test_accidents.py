@@ -25,6 +25,7 @@ from grading.classroom import (
     feedback_of,
     grade,
     key_of,
+    log_of,
     rows_in,
     write_zip,
 )
@@ -154,8 +155,7 @@ def graded(tmp_path_factory):
     # With no PATH, as when the environment is not activated.
     run = grade(download, out, env=os.environ | {"PATH": "", "TMPDIR": str(scratch)})
     assert download.read_bytes() == before
-    log = (out / "log.txt").read_text(encoding="utf-8")
-    return SimpleNamespace(out=out, rows=rows_in(out), run=run, log=log, scratch=scratch)
+    return SimpleNamespace(out=out, rows=rows_in(out), run=run, log=log_of(out), scratch=scratch)
 
 
 def task_points(graded, name):
@@ -236,7 +236,7 @@ def test_partial_credit_follows_from_the_kept_seed(graded):
     exec(HALF_RIGHT, namespace)
     expected = mark(find_task(RISK), namespace["weight_for_risk"], seeds["partly"]).points
     assert 0 < float(graded.rows["partly"][RISK]) == expected < 2
-    assert seeds["partly"] != seeds["clean"]
+    assert seeds["partly"] == seeds["clean"]  # So equal work gets equal marks.
 
 
 @pytest.mark.parametrize(

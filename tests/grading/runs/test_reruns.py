@@ -18,6 +18,7 @@ from grading.classroom import (
     course,
     feedback_of,
     key_of,
+    log_of,
     mark_by_hand,
     rows_in,
     write_folder,
@@ -52,7 +53,8 @@ def term(tmp_path_factory):
 
     def run(source):
         said = course("grade", "05", source, "--out", out)
-        return SimpleNamespace(said=said, rows=rows_in(out), page=feedback_of(out, "ada"))
+        page = feedback_of(out, "ada")
+        return SimpleNamespace(said=said, log=log_of(out), rows=rows_in(out), page=page)
 
     partly = Work().answer(RISK, HALF_RIGHT)
     rivals = {"dee_4_9_a.ipynb": Work(), "dee_4_9_b.ipynb": Work(blank=True)}
@@ -108,7 +110,7 @@ def test_a_mark_for_an_answer_that_changed_is_kept_and_flagged(term):
 def test_the_choice_between_two_uploads_is_remembered(term):
     assert term.marked.rows["dee"]["status"] == "unreadable"
     assert term.resumed.rows["dee"]["total"] == "8"
-    assert "you chose dee_4_9_a.ipynb" in term.regraded.said
+    assert "you chose dee_4_9_a.ipynb" in term.regraded.log
 
 
 def test_a_regrade_gives_the_same_marks(term):

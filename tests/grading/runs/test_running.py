@@ -19,7 +19,8 @@ SET = load_set("05")
 CHECK = f'check("{RISK}", weight_for_risk)'
 RIGHT = "def weight_for_risk(risk):\n    return (1 - risk) / risk"
 WRONG = "def weight_for_risk(risk):\n    return 1 / risk"
-BY_HELPER = "def odds(r):\n    return (1 - r) / r\ndef weight_for_risk(r):\n    return odds(r)"
+HELPER = "def odds(r):\n    return (1 - r) / r\n"
+BY_HELPER = f"{HELPER}def weight_for_risk(r):\n    return odds(r)"
 BY_TABLE = "ONE = [1]\ndef weight_for_risk(r):\n    return (ONE[0] - r) / r"
 
 
@@ -76,12 +77,25 @@ def test_the_answer_is_what_the_last_check_was_given(run, cells):
         ([BY_HELPER, "odds = 3", CHECK], "reused the name odds"),
         ([cell(f"Here is mine:\n```python\n{RIGHT}\n```", "markdown")], "repaired notebook"),
         ([f"print(undefined)\n{RIGHT}", CHECK], "from the repaired notebook"),
+        ([cell(HELPER, "markdown"), BY_HELPER.removeprefix(HELPER), CHECK], "repaired notebook"),
     ],
 )
 def test_a_mark_that_a_repair_or_another_version_raised_is_reported(run, cells, doubt):
     found = run(risk_cells(*cells))
     assert found.outcomes[RISK].points == 2
     assert [doubt in said and said.startswith(RISK) for said in found.doubts] == [True]
+
+
+def test_a_reset_half_way_costs_nothing(run):
+    found = run(Work().insert(f"{LOSS}-answer", "%reset -f"))
+    assert [outcome.points for outcome in found.outcomes.values()] == [1, 2, 2, 3]
+    assert "repaired notebook" in found.doubts[0]
+
+
+def test_a_name_that_was_lost_is_no_silent_zero(run):
+    constant, _, answer = BY_TABLE.partition("\n")
+    (doubt,) = run(risk_cells(cell(constant, "markdown"), answer, CHECK)).doubts
+    assert "lacks the name ONE" in doubt
 
 
 def test_only_the_last_eight_versions_count(run):
