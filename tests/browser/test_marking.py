@@ -12,7 +12,17 @@ from contextlib import contextmanager
 
 import pytest
 from browser.lab import TIMEOUT_SECONDS, find_chromium
-from grading.classroom import ESSAY, RISK, WRITTEN, Work, feedback_of, grade, rows_in, write_zip
+from grading.classroom import (
+    ESSAY,
+    RISK,
+    WRITTEN,
+    Work,
+    course,
+    feedback_of,
+    log_of,
+    rows_in,
+    write_zip,
+)
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
@@ -45,7 +55,12 @@ def marking_page(out, home):
             os.killpg(server.pid, signal.SIGINT)  # As Ctrl+C does.
             server.wait()
             timer.cancel()
+        assert not re.search(r"ERROR|\[E |Unwritable", said := server.stderr.read()), said
     assert server.returncode == 0
+
+
+def grade(download, out):
+    return course("grade", "05", download, "--out", out)
 
 
 def saving(page):
@@ -71,7 +86,7 @@ def test_marks_and_comments_reach_the_table_and_the_feedback(tmp_path):
     work[WRITTEN]["attachments"] = {"a.png": {"image/png": encoded}}
     work.cells[17]["outputs"][-1]["data"]["text/html"] = SCRIPT
     first = write_zip(tmp_path / "first.zip", {"ada_11_501_work.ipynb": work})
-    assert "course mark" in grade(first, out).stdout
+    assert "course mark" in grade(first, out)
 
     with marking_page(out, tmp_path) as page:
         page.get_by_role("link", name="Submission #1").click()
@@ -79,6 +94,7 @@ def test_marks_and_comments_reach_the_table_and_the_feedback(tmp_path):
         for text in (ESSAY, SCRIPT, "Rubric.", "plain: mean"):
             expect(page.get_by_role("main")).to_contain_text(text)
         expect(page.locator(".output_html table")).to_be_visible()
+        expect(page.locator(".output_html td").first).not_to_have_css("padding-left", "0px")
         expect(page.get_by_alt_text("A pasted picture")).to_have_js_property("naturalWidth", 120)
         assert page.evaluate("window.obeyed") is None
         type_into(page, WRITTEN, "1.5")
@@ -92,7 +108,7 @@ def test_marks_and_comments_reach_the_table_and_the_feedback(tmp_path):
         assert "replaces the automatic mark of 2" in feedback_of(out, "ada")
 
         second = write_zip(tmp_path / "second.zip", {"ada_11_502_work.ipynb": Work()})
-        assert "changed after your comment" in grade(second, out).stdout
+        assert "is about an earlier answer" in grade(second, out)
         assert rows_in(out)["ada"]["status"] == "needs_marking"
         assert "earlier version" in feedback_of(out, "ada")
 
@@ -102,7 +118,13 @@ def test_marks_and_comments_reach_the_table_and_the_feedback(tmp_path):
             page.get_by_role("button", name="Resolve").click()
         type_into(page, f"{WRITTEN}-comment", "Clearer now.")
 
-    assert "changed after" not in grade(second, out).stdout
+        page.set_viewport_size({"width": 360, "height": 700})
+        for path in (out / "report.html", *out.glob("feedback/*.html")):
+            page.goto(path.as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+    grade(second, out)
+    assert not re.search("changed after|earlier answer", log_of(out))
     assert [rows_in(out)["ada"][column] for column in ("status", WRITTEN)] == ["graded", "1.5"]
     assert "Clearer now." in feedback_of(out, "ada")
     assert "earlier version" not in feedback_of(out, "ada")
