@@ -1,7 +1,7 @@
 """How often the audit gives a verdict that is false, on models that are known to earn none."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -40,6 +40,7 @@ class World:
     size_spread: float = 0
     subgroups_cut_groups: bool = False
     tell_groups: bool = True
+    thresholds: tuple[float, ...] = (-0.7, 0, 0.7, 1.6)  # These flag 76%, 50%, 24% and 5%.
 
     def sample(self, rng: np.random.Generator) -> tuple[Flags, Floats, Array, Array]:
         """Return labels of both classes, noise that is unrelated to them, groups and subgroups."""
@@ -64,8 +65,10 @@ class World:
 
 
 PATIENTS = World("42 patients of about 140 rows, one label each", 42, 1 / 6, 2, 140, 1, 0.5, 0.3)
+FEW_FLAGS = World("1,000 rows, 2% positive, about 6 flagged", 1000, 0.02, 2, thresholds=(2.5,))
 WORLDS = (
     World("200 rows, 5% positive", 200, 0.05, 2),
+    FEW_FLAGS,
     World("2,000 rows, 0.5% positive", 2000, 0.005, 5),
     World("2,000 rows, 10% positive", 2000, 0.1, 2),
     World("5,000 rows, 10% positive", 5000, 0.1, 20),
@@ -74,13 +77,13 @@ WORLDS = (
     World("60 very unequal groups, mixed labels", 60, 0.1, 4, 20, 0.5, 0.5, 1.2),
     World("300 groups of 10, subgroups cut across", 300, 0.05, 5, 10, 0.3, 0.8, 0, True),
 )
-UNTOLD = World("The 42 patients, without `groups=`", 42, 1 / 6, 2, 140, 1, 0.5, 0.3, False, False)
+UNTOLD = replace(PATIENTS, name="The 42 patients, without `groups=`", tell_groups=False)
 
 
 def false_verdicts(world: World, rng: np.random.Generator) -> dict[str, bool]:
     truth, noise, group, by = world.sample(rng)
     groups = group if world.tell_groups and world.size > 1 else None
-    threshold = rng.choice([-0.7, 0, 0.7, 1.6])
+    threshold = rng.choice(world.thresholds)
     # At these costs a useless model truly ties with both baselines: the hardest case.
     e = gather(
         truth,

@@ -10,9 +10,8 @@ OPENINGS = {
     Verdict.BETTER: "The model pays at the costs given: it costs {}, the cheaper baseline.",
     Verdict.WORSE: "The model does not pay at this threshold: it costs {}.",
     Verdict.SAME: "The model gains nothing at this threshold: it costs {}.",
-    Verdict.UNCLEAR: "These rows cannot show whether the model pays: it costs {}, which luck "
-    "could change.",
 }
+UNSURE = "These rows cannot show whether the model pays: it costs {}, which luck could change."
 
 
 def bottom_line(e: Evidence) -> str:
@@ -23,7 +22,8 @@ def bottom_line(e: Evidence) -> str:
     if v.cost:
         baseline, verdict = next(iter(v.cost.items()))
         ending = f", but {caution}" if caution else ""
-        return f"{OPENINGS[verdict].format(cost_beside(e, baseline))} It {tally(e)}{ending}."
+        opening = OPENINGS.get(verdict, UNSURE).format(cost_beside(e, baseline))
+        return f"{opening} It {tally(e)}{ending}."
     chance = against_chance(v)
     first = f"The model {tally(e)}{f', which {chance}' if chance else ''}."
     return f"{first} {f'But {caution}' if caution else _when_it_pays(e, v)}."
@@ -42,6 +42,8 @@ def _caution(e: Evidence, v: Verdicts) -> str | None:
 
 
 def _when_it_pays(e: Evidence, v: Verdicts) -> str:
+    if e.flagged in (0, e.rows):
+        return f"That is the same as {EVERYBODY if e.flagged else NOBODY}"
     if v.flags not in (Verdict.BETTER, None):
         return "These rows give no firm reason to act on its flags"
     counts = e.counts

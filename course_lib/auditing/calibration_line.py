@@ -69,9 +69,8 @@ def _shift(truth: Flags, log_odds: Floats) -> float:
     for _ in range(200):
         p = sigmoid(log_odds + shift)
         step = (truth.sum() - p.sum()) / max(p @ (1 - p), 1e-100)
-        shift += math.copysign(
-            math.log1p(abs(step)), step
-        )  # Newton's step, kept from overshooting.
+        # Newton's step, kept from overshooting.
+        shift += math.copysign(math.log1p(abs(step)), step)
         if abs(step) < 1e-9:
             break
     return shift

@@ -10,6 +10,7 @@ from course_lib._engine.clusters import group_numbers
 from course_lib._engine.inputs import in_range, probability_column
 from course_lib.auditing.miscalibration import Calibration, calibration
 from course_lib.auditing.reading import Kind, read
+from course_lib.auditing.row_worth import independent_counts
 from course_lib.auditing.subgroups import Subgroup, subgroups
 from course_lib.auditing.wording import EVERYBODY, NOBODY
 from course_lib.curves import Sweep, threshold_sweep
@@ -37,6 +38,7 @@ class Evidence:
     counts: Confusion
     measures: dict[str, Interval]
     strict_mcc: Interval
+    independent: dict[str, tuple[int, int]]  # Right and wrong answers behind precision and NPV.
     calibration: Calibration | None
     subgroups: tuple[Subgroup, ...]
 
@@ -121,6 +123,10 @@ def gather(
         counts=sweep.at(given.threshold),
         measures=measures,
         strict_mcc=measure(flags, "mcc", level=1 - (1 - level) / 3),
+        independent={
+            "precision": independent_counts(truth, flags, group, level),
+            "npv": independent_counts(~truth, ~flags, group, level),
+        },
         calibration=calibrated,
         subgroups=parts,
     )

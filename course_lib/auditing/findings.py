@@ -28,6 +28,13 @@ WORDS = {
     Verdict.SAME: "the same as",
     Verdict.UNCLEAR: "not distinguishable from",
 }
+LUCK = {
+    Verdict.BETTER: "That is more than luck",
+    Verdict.WORSE: "That is more than luck",
+    Verdict.PERHAPS_BETTER: "That may be real, but too few rows show it",
+    Verdict.PERHAPS_WORSE: "That may be real, but too few rows show it",
+    Verdict.UNCLEAR: "Luck could change that",
+}
 RANKINGS = {
     Ranking.BETTER: f"Over all thresholds, the scores rank better than {CHANCE}.",
     Ranking.BETTER_AT_THE_TOP: f"The highest scores rank better than {CHANCE}. For the rest, that "
@@ -119,10 +126,10 @@ def _cost(e: Evidence, v: Verdicts) -> Iterator[str]:
         else:
             found, rows = e.measures["npv"], "unflagged"
             positive, low, high = 1 - found.estimate, 1 - found.high, 1 - found.low
-        luck = "Luck could change that" if verdict is Verdict.UNCLEAR else "That is more than luck"
         yield (
-            f"{said}. {luck}: {percent(positive)} of its {rows} rows are positive (interval "
-            f"{span(low, high)}), and flagging pays above {percent(e.break_even)}."
+            f"{said}. {LUCK[verdict]}: flagging rows pays when over {percent(e.break_even)} of "
+            f"them are positive, and {percent(positive)} of the model's {rows} rows are (interval "
+            f"{span(low, high)})."
         )
 
 
@@ -185,9 +192,10 @@ def _no_gaps(e: Evidence, _: Verdicts) -> Iterator[str]:
     ]:
         few = [s.name for s in e.subgroups if s.comparisons[metric].standing is Standing.TOO_FEW]
         if few:
+            groups = ", or the groups that hold them," if e.groups else ""
             yield (
-                f"Does the model {mistake} in {listed(few)}? The {'groups with ' if e.groups else ''}"
-                f"{rows} there, or in the rest, are too few to tell."
+                f"Does the model {mistake} in {listed(few)}? The {rows} there or in the rest"
+                f"{groups} are too few to tell."
             )
 
 

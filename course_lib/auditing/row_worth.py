@@ -19,6 +19,11 @@ class RowWorth:
         effect, size = self._effect_and_size(rows)
         return len(rows) / max(effect, 1 + (size - 1) * self.correlation)
 
+    def counts(self, rows: Array) -> tuple[int, int]:
+        """With the outcome and without it, in independent rows."""
+        share, total = self.outcome[rows].sum() / max(len(rows), 1), self.of(rows)
+        return round(share * total), round((1 - share) * total)
+
     def _effect_and_size(self, rows: Array) -> tuple[float, float]:
         """Return the design effect, and the size of the average row's group."""
         if self.group is None:
@@ -27,4 +32,13 @@ class RowWorth:
         if sizes.max(initial=0) <= 1:
             return 1.0, 1.0
         renumbered = (np.cumsum(sizes > 0) - 1)[self.group[rows]]
-        return mean_effect(self.outcome[rows], self.level, renumbered), sizes @ sizes / len(rows)
+        effect = mean_effect(self.outcome[rows], self.level, renumbered)
+        return effect, float(np.sum(sizes**2) / len(rows))
+
+
+def independent_counts(
+    outcome: Flags, rows: Flags, group: Array | None, level: float
+) -> tuple[int, int]:
+    """Judge the marked rows by themselves, as their interval does."""
+    worth = RowWorth(outcome[rows], None if group is None else group[rows], level)
+    return worth.counts(np.arange(rows.sum()))

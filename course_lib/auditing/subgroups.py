@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from course_lib._engine.inputs import Array, Flags, column, same_length
+from course_lib.auditing.exact_tests import fisher_tails
 from course_lib.auditing.row_worth import RowWorth
 from course_lib.auditing.wording import label
 from course_lib.intervals import Interval, interval
@@ -61,8 +62,10 @@ def _parts(truth: Flags, by: ArrayLike) -> tuple[list[str], Array]:
     values = column(by, "by")
     same_length(y_true=truth, by=values)
     # A categorical column knows its own order.
-    categorical = isinstance(getattr(by, "dtype", None), pd.CategoricalDtype)
-    part, names = pd.factorize(pd.Series(by if categorical else values), sort=True)  # type: ignore[arg-type]
+    dtype = getattr(by, "dtype", None)
+    order = dtype if isinstance(dtype, pd.CategoricalDtype) else None
+    cells = pd.Series(values) if order is None else pd.Series(np.asarray(by), dtype=order)
+    part, names = pd.factorize(cells, sort=True)
     if len(names) > MOST_SUBGROUPS:
         raise ValueError(
             f"by has {len(names):,} different values, and a report can show {MOST_SUBGROUPS}. Cut "
@@ -99,14 +102,10 @@ def _comparisons(
         groups = len(rows) if group is None else np.count_nonzero(np.bincount(group[rows]))
         return bool(len(rows) >= FEWEST_ROWS and groups >= FEWEST_GROUPS)
 
-    def effective(rows: Array) -> tuple[int, int]:
-        share, total = right[rows].mean(), worth.of(rows)
-        return round(share * total), round((1 - share) * total)
-
     def standing(own: Array, others: Array) -> Standing:
         if not (enough(own) and enough(others)):
             return Standing.TOO_FEW
-        so_few, so_many = fisher_tails(*effective(own), *effective(others))
+        so_few, so_many = fisher_tails(*worth.counts(own), *worth.counts(others))
         if min(so_few, so_many) > allowance:
             return Standing.UNCLEAR
         return Standing.WORSE if so_few < so_many else Standing.BETTER
@@ -116,12 +115,3 @@ def _comparisons(
         Comparison(standing(*pair), *((int(right[rows].sum()), len(rows)) for rows in pair))
         for pair in sides
     ]
-
-
-def fisher_tails(a: int, b: int, c: int, d: int) -> tuple[float, float]:
-    """Fisher's exact test of the table [[a, b], [c, d]]: the chance of so low an a, and so high."""
-    shift = np.arange(-min(a, d), min(b, c), dtype=float)  # Each step keeps the table's totals.
-    steps = np.log((b - shift) * (c - shift) / ((a + shift + 1) * (d + shift + 1)))
-    logs = np.append(0, np.cumsum(steps))
-    chances, seen = np.exp(logs - logs.max()), min(a, d)
-    return chances[: seen + 1].sum() / chances.sum(), chances[seen:].sum() / chances.sum()

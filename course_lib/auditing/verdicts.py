@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from course_lib.auditing.evidence import Evidence
+from course_lib.auditing.exact_tests import binomial_tails
 from course_lib.auditing.wording import EVERYBODY, NOBODY
 from course_lib.intervals import Interval
 
@@ -42,11 +43,11 @@ def decide(e: Evidence) -> Verdicts:
     """The rows must hold both classes."""
     # The model differs from flagging nobody only on its flagged rows, and from flagging everybody
     # only on the rest. Accuracy is cost with equal prices, so it rests on the same interval.
-    accuracy, cost = _against(e.measures["precision"], 0.5), {}
+    accuracy, cost = _share_against(e, "precision", 0.5), {}
     if e.break_even is not None:
         cost = {
-            NOBODY: _against(e.measures["precision"], e.break_even),
-            EVERYBODY: _against(e.measures["npv"], 1 - e.break_even),
+            NOBODY: _share_against(e, "precision", e.break_even),
+            EVERYBODY: _share_against(e, "npv", 1 - e.break_even),
         }
 
     flags = _against(e.measures["mcc"], 0)
@@ -85,6 +86,18 @@ def _against(found: Interval, needed: float) -> Verdict:
     if found.low > needed:
         return Verdict.BETTER
     return Verdict.WORSE if found.high < needed else Verdict.UNCLEAR
+
+
+def _share_against(e: Evidence, metric: str, needed: float) -> Verdict:
+    """One lucky row can carry Wilson's interval past a small share, so an exact test must agree."""
+    verdict = _against(e.measures[metric], needed)
+    if verdict not in (Verdict.BETTER, Verdict.WORSE) or needed in (0, 1):
+        return verdict
+    right, wrong = e.independent[metric]
+    so_few, so_many = binomial_tails(right, right + wrong, needed)
+    if verdict is Verdict.BETTER:
+        return verdict if so_many <= 1 - e.level else Verdict.PERHAPS_BETTER
+    return verdict if so_few <= 1 - e.level else Verdict.PERHAPS_WORSE
 
 
 def _ranking(e: Evidence, flags: Verdict) -> Ranking:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from IPython.core.getipython import get_ipython
+from IPython.core.page import page
 from numpy.typing import ArrayLike
 
 from course_lib.auditing.evidence import gather
@@ -32,10 +34,17 @@ class Report:
     _pictures: dict[str, Picture] = field(hash=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one HTML file that needs no other file and no network. It replaces an old one."""
+        """Write one HTML file that needs no other file and no network. It replaces an old one.
+
+        In a notebook, say where it went.
+        """
         if Path(path).suffix.lower() not in (".html", ".htm"):  # Or a slip could replace the data.
             raise ValueError(f"path is {os.fspath(path)!r}. Give a name that ends in .html.")
         Path(path).write_text(self._html("audit_page.html") + "\n", encoding="utf-8")
+        if get_ipython():  # type: ignore[no-untyped-call]
+            # Jupyter shows paged text under the cell, but a notebook that a program runs and
+            # publishes does not keep it, and so holds no path from that program's machine.
+            page(f"Saved to {Path(path).resolve()}")  # type: ignore[no-untyped-call]
 
     def _html(self, template: str = "audit.html") -> str:
         return TEMPLATES.get_template(template).render(

@@ -16,6 +16,7 @@ from sklearn import metrics
 from course_lib import correct_prior
 from course_lib.auditing.evidence import gather
 from course_lib.auditing.findings import findings
+from course_lib.auditing.sections import sections
 from course_lib.datasets import simulate_patients
 from course_lib.display import audit
 
@@ -97,9 +98,19 @@ def test_level_reaches_the_intervals():
     ],
 )  # fmt: skip
 def test_findings_follow_from_the_numbers(y, scores, options, words):
-    report = audit(y, scores, **options)
-    assert words in " ".join(report.findings)
-    assert not re.search(r"\b(nan|inf)\b|np\.", str(report))
+    e = gather(y, scores, **options)
+    assert words in " ".join(findings(e))
+    assert not re.search(r"\b(nan|inf)\b|np\.", str(sections(e, findings(e), None)))
+
+
+@pytest.mark.parametrize(
+    ("y", "scores", "threshold"),
+    [(Y, P, np.inf), (Y, np.full(2000, 0.05), 0), ([0, 0], [0.1, 0.7], 0.5), ([1], [0.3], 0.5)],
+)
+def test_an_extreme_case_can_be_drawn(y, scores, threshold):
+    report = audit(y, scores, threshold=threshold, miss=1, false_alarm=0)
+    assert "A reliability diagram" in repr(report)
+    assert not re.search(r"\b(nan|inf)\b", str(report))
 
 
 def test_one_bad_bin_is_found_when_the_mean_is_right():
@@ -214,6 +225,15 @@ def test_the_page_stands_alone_and_the_notebook_view_sets_no_colour(tmp_path):
     assert not re.search(r"<style|<script|color:|background", bundle["text/html"])
     assert "\n| Figure: A confusion matrix" in bundle["text/plain"]
     assert Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))).width > 900
+
+
+def test_save_says_where_only_in_a_notebook(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    report = audit([0, 1], [0, 1])
+    for shell, expected in [(None, ""), (object(), f"Saved to {tmp_path.resolve() / 'a.html'}")]:
+        monkeypatch.setattr("course_lib.display.audit_report.get_ipython", lambda s=shell: s)
+        assert report.save("a.html") is None
+        assert capsys.readouterr().out.strip() == expected
 
 
 def test_save_does_not_replace_the_data(tmp_path):

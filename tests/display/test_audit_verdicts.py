@@ -13,11 +13,13 @@ from course_lib import interval, threshold_by_cost
 from course_lib.auditing.bottom_line import bottom_line
 from course_lib.auditing.calibration_line import fit_line
 from course_lib.auditing.evidence import gather
+from course_lib.auditing.exact_tests import binomial_tails, fisher_tails
 from course_lib.auditing.findings import findings
 from course_lib.auditing.net_benefit import net_benefit
 from course_lib.auditing.sections import sections
-from course_lib.auditing.subgroups import Standing, fisher_tails
-from course_lib.auditing.wording import unquoted
+from course_lib.auditing.subgroups import Standing
+from course_lib.auditing.verdicts import Verdict, decide
+from course_lib.auditing.wording import NOBODY, unquoted
 from course_lib.datasets import simulate_patients
 
 SAMPLE = simulate_patients(2000, prevalence=0.05)
@@ -95,6 +97,16 @@ def test_a_slope_that_does_not_exist_is_undefined():
     assert fit_line(Y, P.round(2), None, 0.95).left_out == np.sum(P.round(2) % 1 == 0) > 0
 
 
+def test_net_benefit_by_hand():
+    """At 0.2 a false alarm is worth 1/4, and 2 positives and 3 negatives are flagged."""
+    y = [1, 1, 1, 0, 0, 0, 0, 0, 0, 0]
+    p = [0.9, 0.2, 0.1, 0.6, 0.3, 0.2, 0.1, 0.1, 0.1, 0.1]
+    curves = net_benefit(gather(y, p), np.array([0.2, 0.5]))
+    assert curves["the model"] == pytest.approx([(2 - 3 / 4) / 10, (1 - 1) / 10])
+    assert curves["flagging everybody"] == pytest.approx([(3 - 7 / 4) / 10, (3 - 7) / 10])
+    assert curves["flagging nobody"].tolist() == [0, 0]
+
+
 def test_net_benefit_agrees_with_dcurves():
     """The values come from dcurves 1.1.7. Some scores lie exactly on each threshold."""
     i = np.arange(200)
@@ -110,6 +122,28 @@ def test_fishers_test_agrees_with_scipy(table):
     square = np.reshape(table, (2, 2))
     expected = [stats.fisher_exact(square, side).pvalue for side in ("less", "greater")]
     assert fisher_tails(*table) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("case", [(0, 0, 0.3), (1, 6, 0.02), (7, 7, 0.5), (520, 50_000, 0.01)])
+def test_the_binomial_test_agrees_with_scipy(case):
+    hits, *law = case
+    expected = stats.binom.cdf(hits, *law), stats.binom.sf(hits - 1, *law)
+    assert binomial_tails(*case) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("flagged", [3, 8, 27, 50])
+def test_a_lucky_flag_is_no_proof_of_a_saving(flagged):
+    """Sum exactly over what a useless model could find. Wilson's interval alone gives 6 to 15%."""
+    fooled = 0
+    for found in range(min(flagged, 5), -1, -1):
+        e = gather(*rows_of(found, 20 - found, flagged - found, 900), miss=49, false_alarm=1)
+        if decide(e).cost[NOBODY] is Verdict.BETTER:
+            fooled = stats.binom.sf(found - 1, flagged, 0.02)
+    assert 0 < fooled <= 0.05
+
+
+def test_flagging_nobody_is_called_that_without_costs():
+    assert bottom_line(gather(Y, P, threshold=np.inf)).endswith("the same as flagging nobody.")
 
 
 def subgroup_audit(found, **options):
@@ -191,7 +225,7 @@ CLASHES = [
     (r"That is better than chance|The model pays", "distinguishable from chance"),
     (r"That is (perhaps )?worse than chance", "rank better|leakage"),
     ("rank better|leakage", r"rank worse|other class\?"),
-    ("The model pays", "Luck could change|(more than|as much as) flagging"),
+    ("The model pays", "Luck could change|too few rows show|(more than|as much as) flagging"),
     (
         "cannot show whether",
         r"(more than|as much as) flagging \w+ \([^)]*\)\. That is more than luck",
