@@ -14,7 +14,7 @@ import textwrap
 import time
 import warnings
 from collections.abc import Iterator
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +62,6 @@ PATTERNS = [
     (r"(?<=np\.)(zeros|ones|empty)_like\((\w+)\)", r"\1(len(\2))",
      "This array holds integers, so it cuts off the decimals of what you put in."),
     (r"(?<!\*)\*(?= *2\b)", "**", "A power is written `**`."),
-    (r"(?<=\w)\(\)", "", "Is this something to call?"),
     (r"\.(sum|mean|min|max|any|all|argmin|argmax)\b(?!\()", r".\1()", "Call it, with `()`."),
     (r"axis *= *0", "axis=1", "Do you need the rows or the columns?"),
     (r"axis *= *1", "axis=0", "Do you need the rows or the columns?"),
@@ -71,19 +70,22 @@ PATTERNS = [
     (r"(?<= )=(?= )", "+=", "It replaces the value each time. Should it add to it?"),
     (r"(?<= )=(?= )", "*=", "It replaces the value each time. Should it build on it?"),
     (r"(?m)^    (?= +return\b)", "", "This `return` ends the loop in its first round."),
+    (r"(?m)(?<=    )    else:\n +(?=return\b)", "", "Its `return` ends the loop too early."),
 ]  # fmt: skip
+NUMBERS = [0, 1, 2, 0.5, 1.96, 1000, "float('nan')", "float('inf')"]
 # A step that may be missing from any expression, and the hint.
 MISSING = [
+    ("{}[::-1]", "In which order are its values?"),
+    ("sorted({})", "In which order are its values?"),
     ("1 - {}", "Do you need this, or its opposite?"),
     ("-{}", "Is its sign right?"),
-    ("abs({})", "Can it be negative?"),
+    ("abs({})", "Is its sign right?"),
     ("{} + 1", "It is off by one."),
     ("{} - 1", "It is off by one."),
     ("{} ** 2", "A square is missing."),
     ("{} ** 0.5", "A square root is missing."),
     ("{} * 2", "A factor of 2 is missing."),
     ("{} / 2", "It should be halved."),
-    ("{}[::-1]", "In which order are its values?"),
     ("{}.T", "Which are its rows, and which its columns?"),
     ("{} == 1", "To select rows you need True and False. 0 and 1 are read as positions."),
 ]
@@ -134,19 +136,28 @@ def slip_in_code(task: Task, answer: Answer, trials: list[Trial]) -> str:
                 found.append(group[0])
         if found:
             break
-    # Different kinds on different lines are rival explanations, and we cannot choose.
-    lines = {source.count("\n", 0, edit.start) for edit in found}
-    if len(lines) != 1 and len({edit.hint for edit in found}) != 1:
-        return ""
-    first = found[0]
-    line = source.splitlines()[source.count("\n", 0, first.start)].strip()
-    piece = " ".join(source[first.start : first.end].split())
-    return f"Look at {f'`{piece}` in ' if piece else ''}your line `{line}`. {first.hint}"
+    return _worded(source, found)
+
+
+def _worded(source: str, found: list[Edit]) -> str:
+    """Name a kind only if the edits agree on the place. If they agree on the line, name that."""
+    for first in found:
+        near = {edit.hint for edit in found if edit.start < first.end and first.start < edit.end}
+        if near == {edit.hint for edit in found}:
+            piece = " ".join(source[first.start : first.end].split())
+            where = f"`{piece}` in " if piece and not piece.startswith("else:") else ""
+            return f"Look at {where}your line `{_line_of(source, first)}`. {first.hint}"
+    lines = {_line_of(source, edit) for edit in found}
+    return f"One small change fixes it, in your line `{lines.pop()}`." if len(lines) == 1 else ""
+
+
+def _line_of(source: str, edit: Edit) -> str:
+    return source.splitlines()[source.count("\n", 0, edit.start)].strip()
 
 
 def _rounds(source: str) -> Iterator[list[list[Edit]]]:
     """The edits that say the most come first. A student who slips once may slip so again."""
-    for kind in (_python_traps, _other_words, _rearranged, _extended):
+    for kind in (_python_traps, _other_words, _rearranged, _other_values, _extended, _combined):
         edits = list(dict.fromkeys(kind(source)))
         alike: dict[object, list[Edit]] = {}
         for edit in edits:
@@ -154,6 +165,11 @@ def _rounds(source: str) -> Iterator[list[list[Edit]]]:
             alike.setdefault(edit.hint if kind is _python_traps else same_change, []).append(edit)
         yield [[edit] for edit in edits]
         yield [group for group in alike.values() if len(group) > 1]
+
+
+def mentions_nan(answer: Answer) -> bool:
+    """Then a NaN among its results may be meant. Without the source, it may be too."""
+    return not (source := _source(answer)) or bool(re.search(r"(?i)\bnan\b", source))
 
 
 def _source(answer: Answer) -> str:
@@ -223,6 +239,8 @@ def _python_traps(source: str) -> Iterator[Edit]:
                 )
                 hint = "`and` and `or` need single values. Between arrays, use `&` and `|`."
                 yield Edit(start, end, f"({joined})", hint)
+    for test in re.finditer(r"(?m)^ +(?:el)?if (.*):$", source):
+        yield Edit(*test.span(1), "False", "What does the task ask for when this holds?")
     for pattern, new, hint in PATTERNS:
         for found in re.finditer(pattern, source):
             yield Edit(*found.span(), found.expand(new), hint)
@@ -234,10 +252,16 @@ def _other_words(source: str) -> Iterator[Edit]:
             edge = r"\w" if old[0].isalpha() else "[*/<>=]"
             for found in re.finditer(rf"(?<!{edge}){re.escape(old)}(?!{edge})", source):
                 yield Edit(*found.span(), new, hint)
+
+
+def _other_values(source: str) -> Iterator[Edit]:
     own = _variables(source)
     for node, start, end in _nodes(source):
         if isinstance(node, ast.Name) and node.id in own:
             yield from (Edit(start, end, name, "Is that the right variable here?") for name in own)
+        elif isinstance(node, ast.Constant) and isinstance(number := node.value, int | float):
+            for other in [number + 1, number - 1, *NUMBERS, *own]:
+                yield Edit(start, end, f"({other})", "Is that the right value here?")
 
 
 def _variables(source: str) -> list[str]:
@@ -247,12 +271,11 @@ def _variables(source: str) -> list[str]:
 
 
 def _rearranged(source: str) -> Iterator[Edit]:
-    own = _variables(source)
     for node, start, end in _nodes(source):
-        yield from (Edit(start, end, f"({new})", hint) for new, hint in _forms(node, own))
+        yield from (Edit(start, end, f"({new})", hint) for new, hint in _forms(node))
 
 
-def _forms(node: Any, own: list[str]) -> Iterator[tuple[str, str]]:
+def _forms(node: Any) -> Iterator[tuple[str, str]]:
     text = ast.unparse
     match node:
         case ast.BinOp(left, op, right):
@@ -271,6 +294,8 @@ def _forms(node: Any, own: list[str]) -> Iterator[tuple[str, str]]:
             if isinstance(right, ast.Call) and len(right.args) == 1:
                 inside = f"{text(right.func)}({text(ast.BinOp(left, op, right.args[0]))})"
                 yield from ((sign + inside, brackets) for sign in ("", "-"))
+            if isinstance(left, ast.Call) and len(left.args) == 1:
+                yield f"{text(left.func)}({text(ast.BinOp(left.args[0], op, right))})", brackets
             for kept, extra in [(left, right), (right, left)]:
                 yield text(kept), f"Does `{text(extra)}` belong there?"
         case ast.UnaryOp(_, value):
@@ -280,24 +305,34 @@ def _forms(node: Any, own: list[str]) -> Iterator[tuple[str, str]]:
             for order in permutations([first, *rest]) if len(rest) in (1, 2) else []:
                 swapped = ast.Call(function, list(order), keywords)
                 yield text(swapped), "Are the arguments in the right order?"
+            for axis in (0, 1):
+                yield (
+                    f"{text(node)[:-1]}, axis={axis})",
+                    "With no `axis`, it takes the whole table.",
+                )
             if text(function) == "len":
                 yield f"sum({text(first)})", "That counts every row, and not only the ones marked."
         case ast.Subscript(value, index):
             yield text(value), f"Does `[{text(index)}]` belong there?"
-        case ast.Constant(int() | float() as number):
-            yield "float('nan')", "An undefined result is `np.nan`."
-            yield from ((name, "Should that be a fixed number?") for name in own)
-            for other in (number + 1, number - 1, 0, 1, 2, 0.5, 1.96, 1000, "float('inf')"):
-                yield str(other), "Is that the right number?"
+            yield text(index), "Do you need the selected values, or the selection itself?"
 
 
 def _extended(source: str) -> Iterator[Edit]:
-    indexed = [node for node, *_ in _nodes(source) if isinstance(node, ast.Subscript)]
-    rows = dict.fromkeys([*(ast.unparse(node.slice) for node in indexed), *_variables(source)])
+    values = ast.Name | ast.Attribute | ast.Call | ast.BinOp | ast.Subscript
+    nodes = [found for found in _nodes(source) if isinstance(found[0], values)]
+    for form, hint in MISSING:
+        for _, start, end in nodes:
+            yield Edit(start, end, f"({form.format(f'({source[start:end]})')})", hint)
+
+
+def _combined(source: str) -> Iterator[Edit]:
+    """Bring in a second variable: as a selection of rows, or as a term."""
+    own = _variables(source)
+    rows = [ast.unparse(n.slice) for n, *_ in _nodes(source) if isinstance(n, ast.Subscript)]
     for node, start, end in _nodes(source):
-        if isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.BinOp | ast.Subscript):
-            for form, hint in MISSING:
-                yield Edit(start, end, f"({form.format(f'({source[start:end]})')})", hint)
-        if isinstance(node, ast.Name) and node.id in rows:
+        if isinstance(node, ast.Name) and node.id in own:
             hint = "Do you need all of it, or only some of its rows?"
-            yield from (Edit(start, end, f"{node.id}[{some}]", hint) for some in rows)
+            yield from (Edit(start, end, f"{node.id}[{some}]", hint) for some in rows + own)
+            hint = "Something must be added to it, or taken from it."
+            for sign, term in product("+-", own):
+                yield Edit(start, end, f"({node.id} {sign} {term})", hint)

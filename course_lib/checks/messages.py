@@ -2,7 +2,7 @@
 
 import textwrap
 
-from course_lib.checks.edits import slip_in_code, unused_argument
+from course_lib.checks.edits import mentions_nan, slip_in_code, unused_argument
 from course_lib.checks.judging import Trial, Verdict
 from course_lib.checks.slips import slip_in_form, slip_in_results, spreading_nan, wrong_part
 from course_lib.checks.task import GAP, Task
@@ -64,7 +64,8 @@ def _general_hint(task: Task, verdict: Verdict, trial: Trial) -> str:
     hint = slip_in_form(task, trials, trial) or slip_in_results(task, trials, trial)
     if answer and not hint:
         hint = slip_in_code(task, answer, trials) or unused_argument(task, answer)
-    hint = hint or spreading_nan(trial) or wrong_part(task, trials, trial)
+    meant = not answer or mentions_nan(answer)
+    hint = hint or spreading_nan(trial, may_be_meant=meant) or wrong_part(task, trials, trial)
     if all(t.passed for t in trials[len(task.examples) :]):
         return f"Ordinary inputs work. This one is a special case. {hint}".strip()
     return hint

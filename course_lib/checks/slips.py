@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks.attempts import Opaque
-from course_lib.checks.judging import Trial, expected_of
+from course_lib.checks.attempts import Attempt, Opaque
+from course_lib.checks.judging import Trial, expected_of, observed
 from course_lib.checks.task import Task
 from course_lib.checks.values import same
 
@@ -37,6 +37,7 @@ OF_THE_RESULT: dict[str, Callable[[Any], Any]] = {
     "Those are positions. Return True or False for every row.": np.flatnonzero,
 }
 UNROUNDED = "You are very close. Return the result unrounded."
+WRONG_ORDER = "Those are the right values in the wrong order."
 AMBIGUOUS = "truth value of an array with more"
 # A pattern for the error, one for the student's line, and the hint.
 OF_THE_ERROR = [
@@ -63,6 +64,10 @@ OF_THE_ERROR = [
      "A count or a position must be a whole number here, and yours is a float."),
     (r"Give a whole number", r"(Confusion|replace)\(", "A `Confusion` holds whole counts only. "
      "Keep your numbers in plain variables, and write the formula yourself."),
+    (r"could not be broadcast", r"^[^-*/&|<>]*\+[^-/&|<>]*$", "`+` adds arrays item by item, so "
+     "their shapes must agree. To join them end to end, use `np.concatenate`."),
+    (r"ndarray' object has no attribute '(strip|lower|upper|casefold)'", "", "That method belongs "
+     "to one piece of text, and not to an array. Apply it to each item in turn."),
     (r"arrays used as indices must be of integer", "", "Positions must be whole numbers, and "
      "yours are floats. An empty array holds floats too."),
 ]  # fmt: skip
@@ -125,7 +130,7 @@ def _of_the_result(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
     right = shown.expected.result
     orders = permutations(range(len(right))) if isinstance(right, tuple) and len(right) < 5 else []
     for slip in (of(np.flip), *map(in_order, orders)):
-        yield "Those are the right values in the wrong order.", slip
+        yield WRONG_ORDER, slip
 
 
 def _of_the_input(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
@@ -175,7 +180,9 @@ def slip_in_form(task: Task, trials: list[Trial], shown: Trial) -> str:
             return "You returned a function, and not its result. Call it, with `()`."
         return "You returned a whole object. Take the values that you need by name, with a dot."
     if task.observe:
-        return ""
+        orders = permutations(items) if isinstance(right, tuple) and len(items) < 5 else []
+        tried = (observed(task, Attempt(order), shown.case) for order in orders)
+        return WRONG_ORDER * any(made.matches(shown.expected, task.tolerance) for made in tried)
     if isinstance(got, str) and isinstance(right, float | int | np.number):
         return "You returned text. Return a number."
     if isinstance(got, dict) and not isinstance(right, dict):
@@ -189,6 +196,8 @@ def slip_in_form(task: Task, trials: list[Trial], shown: Trial) -> str:
         return "You returned a single value, but the task asks for a list or several values."
     if isinstance(right, tuple) and have != want:
         return f"You returned {have} values, but the task asks for {want}."
+    if isinstance(right, tuple) and not any(map(_count, right)) and any(map(_count, items)):
+        return "You returned arrays, but each value should be one number, such as a sum."
     return ""
 
 
@@ -212,7 +221,7 @@ def wrong_part(task: Task, trials: list[Trial], shown: Trial) -> str:
     return ""
 
 
-def spreading_nan(shown: Trial) -> str:
+def spreading_nan(shown: Trial, *, may_be_meant: bool) -> str:
     with suppress(TypeError, ValueError):
         got, right = (np.asarray(made.result, float) for made in (shown.got, shown.expected))
         if not shown.got.error and np.isnan(got).any() and not np.isnan(right).any():
@@ -221,8 +230,6 @@ def spreading_nan(shown: Trial) -> str:
                     "Your result has a NaN, and so has the input. One NaN spreads through any "
                     "sum, mean or median that includes it."
                 )
-            return (
-                "Your result has a NaN, but this one is defined. 0 / 0 and the mean of no rows "
-                "give NaN, and it spreads through every later step."
-            )
+            causes = " 0 / 0 and the mean of no rows give NaN, and it spreads through later steps."
+            return "Your result has a NaN, but this one is defined." + causes * (not may_be_meant)
     return ""
