@@ -1,4 +1,4 @@
-# %% [markdown] given=["45", "10"]
+# %% [markdown] given=["50", "10"]
 # # 10 · Confidence intervals
 #
 # **A model finds all 10 of the ill patients in a test set. Does it never miss?**
@@ -8,20 +8,19 @@
 #
 # - put lower and upper bounds on a metric, from one test set;
 # - test whether a method for making bounds keeps its promise;
-# - see why the most popular method fails when positives are few, and what to use instead.
+# - choose a method that suits a rare class.
 #
-# The lesson takes about 45 minutes. It starts from the last advice in the article
+# The lesson takes about 50 minutes. It starts from the last advice in the article
 # [Building and Evaluating Classification ML Models](https://towardsdatascience.com/building-and-evaluating-classification-ml-models-9c3f45038ef4):
 # report a metric with bounds, found from repeated samples.
 
 # %%
-from functools import cache
-
 import numpy as np
 
-from course_lib import LogisticClassifier, confusion, interval, split
+from course_lib import LogisticClassifier, average_precision, confusion, interval, roc_auc, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plot, show, slider, table
+from course_lib.display import table
 
 # %% [markdown]
 # ## One model, many test sets
@@ -40,36 +39,52 @@ y_all, scores_all = new_test_set(1_000_000, seed=0)
 true_recall = confusion(y_all, scores_all >= 0.02).recall
 print(f"the true recall: {true_recall:.2f}")
 
-# %% [markdown] given=["500"]
-# **Predict.** Many hospitals each test this model on 500 patients. How far apart will their recalls
-# be: a few hundredths, or a few tenths?
+# %% [markdown]
+# Now 1,000 hospitals each test it on 500 patients, of whom 10 are ill. Another 1,000 hospitals have
+# ten times as many patients.
 
 # %%
 rng = np.random.default_rng(0)
-recalls = {}
+recalls, middles = {}, {}
 for rows in [500, 5000]:
-    hospitals = (new_test_set(rows, rng) for _ in range(1000))
-    recalls[rows] = [confusion(y, scores >= 0.02).recall for y, scores in hospitals]
+    recalls[rows] = []
+    for _ in range(1000):
+        y, scores = new_test_set(rows, rng)
+        recalls[rows].append(confusion(y, scores >= 0.02).recall)
     low, high = np.percentile(recalls[rows], [2.5, 97.5])
-    print(f"{rows:>4} patients, {rows // 50:>3} ill: the middle 95% is {low:.2f} to {high:.2f}")
+    middles[f"the middle 95%, with {rows // 50} positives"] = {"from": low, "to": high}
 
-# %%
+# %% drawing
+from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plot, show, slider
+
 ax = new_plot("the recall that a hospital measures", "hospitals", xlim=(0.35, 1.03))
 bins = np.arange(0.005, 1.01, 0.01)
 ax.hist(recalls[500], bins, color=POSITIVE, label="10 positives (lone bars)")
 ax.hist(recalls[5000], bins, histtype="step", linewidth=2, label="100 positives (outline)")
 ax.axvline(true_recall, color="black", linestyle="--", label="the true recall")
 ax.legend(loc="upper left")
-show(
+histogram = show(
     ax,
     alt="Measured recalls of one model. With 100 positives they gather near the true recall. With "
     "10 positives they spread over the upper half of the scale.",
 )
 
-# %% [markdown]
-# With 10 positives, one hospital reports 0.60 and another 1.00, for the same model. Nobody made a
-# mistake. Ten times as many positives make the range about three times narrower.
+# %% [markdown] question="10-spread" given=["0.05", "0.4"]
+# Take the small hospitals, and keep the middle 95% of their recalls. How wide is that range?
 #
+# - [ ] It has no width, because the model never changes.
+#   The model stays the same, but each hospital has other patients.
+# - [ ] About 0.05
+#   500 patients sound like many. But recall looks only at the 10 who are ill.
+# - [x] About 0.4
+#
+# One hospital reports 0.60 and another 1.00, for the same model. Nobody made a mistake. Ten times
+# as many positives make the range about three times narrower.
+
+# %%
+ask("10-spread", table(middles, digits=2), histogram)
+
+# %% [markdown]
 # These are the article's bounds from repeated samples. But they took 1,000 test sets, and you have
 # only one.
 #
@@ -77,7 +92,46 @@ show(
 #
 # The **bootstrap** lets your test set stand in for the whole population. It draws rows from it
 # *with replacement*, until the new set has the old size. Some rows come twice, and some not at all.
-# Here it is on five ill patients, of whom the model found four.
+#
+# **Your turn.** `was_found` holds a 1 for each ill patient whom the model found, and a 0 for each
+# miss. `drawn` holds the positions that were drawn, such as `[0, 0, 2]`. Fill the gap to get the
+# recall of the drawn patients.
+
+
+# %% answer="10-step-redraw" gap="was_found[drawn]"
+def redrawn_recall(was_found, drawn):
+    return np.mean(was_found[drawn])
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _redraw(rng):
+    rows = int(rng.integers(10, 40))
+    return (rng.random(rows) < 0.6).astype(int), rng.integers(rows, size=rows)
+
+
+cases(examples=[([1, 1, 0], [0, 2, 2]), ([1, 0], [0, 0])], draw=_redraw)
+
+
+@mistake("That is the recall of the first test set. Pick the drawn patients with square brackets.")
+def nobody_redrawn(was_found, drawn):
+    return np.mean(was_found)
+
+
+@mistake("That is the mean of the positions. Use them to pick values from `was_found`.")
+def mean_of_positions(was_found, drawn):
+    return np.mean(drawn)
+
+
+@also_right
+def redrawn_by_loop(was_found, drawn):
+    return sum(was_found[position] for position in drawn) / len(drawn)
+
+
+# %% [markdown]
+# Here are four such draws from five ill patients, of whom the model found four.
 
 # %%
 rng = np.random.default_rng(0)
@@ -85,7 +139,7 @@ names = np.array(["Ana", "Ben", "Chi", "Dev", "Eva"])
 was_found = np.array([1, 1, 1, 1, 0])  # The model missed Eva.
 for _ in range(4):
     drawn = np.sort(rng.integers(5, size=5))
-    print(*names[drawn], f"  recall {was_found[drawn].mean():.1f}")
+    print(names[drawn], f"recall {was_found[drawn].mean():.1f}")
 
 # %% [markdown] given=["95%"]
 # The recall depends on how often Eva is drawn. Do this many times on a full test set, and keep the
@@ -94,15 +148,17 @@ for _ in range(4):
 # %%
 y, scores = new_test_set(5000, rng)
 flags = scores >= 0.02
-draws = (rng.integers(len(y), size=len(y)) for _ in range(2000))
-redrawn = [confusion(y[drawn], flags[drawn]).recall for drawn in draws]
+redrawn = []
+for _ in range(2000):
+    drawn = rng.integers(len(y), size=len(y))
+    redrawn.append(confusion(y[drawn], flags[drawn]).recall)
 low, high = np.percentile(redrawn, [2.5, 97.5])
 print(f"by hand: {confusion(y, flags).recall:.3f}, from {low:.3f} to {high:.3f}")
 interval(y, flags, "recall", method="bootstrap")
 
 # %% [markdown]
 # The two agree, apart from the luck of the draws. And this range, from one test set, is about as
-# wide as the one from all those hospitals.
+# wide as the one from all the large hospitals.
 #
 # Such a range is a **confidence interval**. It comes with a promise: *of all the intervals made in
 # this way, 95% hold the true value*. That share is the interval's **level**. The promise is about
@@ -131,32 +187,90 @@ interval(y, flags, "recall", method="bootstrap")
 # In a simulation we know the truth, so we can count. The share of intervals that really hold the
 # true value is the method's **coverage**.
 #
+# **Your turn.** The arrays `low` and `high` hold the ends of many intervals. Write their coverage.
+# An interval that ends exactly on the truth holds it.
+
+
+# %% answer="10-step-coverage" gap="np.mean((low <= truth) & (truth <= high))"
+def share_that_holds(low, high, truth):
+    return np.mean((low <= truth) & (truth <= high))
+
+
+# %% cases
+def _intervals(rng):
+    centres = rng.uniform(0.3, 0.7, int(rng.integers(20, 60)))
+    return centres - 0.1, centres + 0.1, rng.uniform(0.4, 0.6)
+
+
+cases(
+    examples=[([0.1, 0.4, 0.7], [0.3, 0.6, 0.9], 0.5), ([0.5, 0.2], [0.8, 0.5], 0.5)],
+    draw=_intervals,
+)
+
+
+@mistake("Both ends must be on the right side of the truth. Join the two masks with `&`.")
+def either_end(low, high, truth):
+    return np.mean((low <= truth) | (truth <= high))
+
+
+@mistake("That is a count. `np.mean` of a mask gives the share.")
+def count_that_holds(low, high, truth):
+    return np.sum((low <= truth) & (truth <= high))
+
+
+@mistake("An interval that ends exactly on the truth holds it. Use `<=`.")
+def ends_left_out(low, high, truth):
+    return np.mean((low < truth) & (truth < high))
+
+
+@also_right
+def coverage_from_failures(low, high, truth):
+    return 1 - np.mean(high < truth) - np.mean(low > truth)
+
+
+# %% [markdown]
 # Recall looks only at the positives, so we simulate only them. Each is found with a chance equal to
-# the true recall. `@cache` remembers results, so that each interval is computed once.
+# the true recall. Ten positives allow only eleven results, from none found to all found. So we make
+# the interval for each result once, and look it up for each test set.
 
 
 # %%
-@cache
-def bounds(found, positives, method):
-    result = interval(np.ones(positives), np.arange(positives) < found, "recall", method=method)
-    return result.low, result.high
-
-
 def many_intervals(truth, positives, method):
-    found = np.sum(np.random.default_rng(0).random((2000, positives)) < truth, axis=1)
-    low, high = np.transpose([bounds(count, positives, method) for count in found.tolist()])
-    return found, low, high, (low <= truth) & (truth <= high)
+    lows, highs = np.zeros(positives + 1), np.zeros(positives + 1)
+    for count in range(positives + 1):
+        flags = np.arange(positives) < count  # The model finds `count` of the positives.
+        one = interval(np.ones(positives), flags, "recall", method=method)
+        lows[count], highs[count] = one.low, one.high
+    was_found = np.random.default_rng(0).random((2000, positives)) < truth
+    found = was_found.sum(axis=1)  # One count for each of the test sets.
+    return found, lows[found], highs[found]
 
 
-# %% [markdown] given=["0.9"]
-# Each line below is the bootstrap interval from one test set. **Try to break the promise.** Lower
-# the number of positives to 10. Then make the model better, with a true recall of 0.9 or more. What
-# do the failed intervals have in common?
+def coverage(truth, positives, method):
+    _, low, high = many_intervals(truth, positives, method)
+    return np.mean((low <= truth) & (truth <= high))
 
+
+# %% [markdown] question="10-bootstrap-coverage"
+# A good model has a true recall of 0.9, and each test set has 10 positives. The bootstrap promises
+# 0.95. What is its coverage? Guess a number from 0 to 1.
+#
+# - [=] 0.65
+#
+# It is tempting to trust the level. But about one interval in three fails.
 
 # %%
+ask("10-bootstrap-coverage", f"coverage {coverage(0.9, 10, 'bootstrap'):.2f}")
+
+# %% [markdown]
+# Each line below is the bootstrap interval from one test set. Lower the number of positives to 10.
+# Then raise the true recall to 0.9, and look closely at the crosses.
+
+
+# %% drawing
 def move_test_sets(ax, positives, true_recall):
-    found, low, high, holds = many_intervals(true_recall, positives, "bootstrap")
+    found, low, high = many_intervals(true_recall, positives, "bootstrap")
+    holds = (low <= true_recall) & (true_recall <= high)
     good, bad = np.flatnonzero(holds[:50]), np.flatnonzero(~holds[:50])
     ax.axhline(true_recall, color="black", linestyle="--", linewidth=1)
     ax.vlines(range(50), low[:50], high[:50], np.where(holds[:50], NEGATIVE, POSITIVE), lw=1.2)
@@ -168,7 +282,6 @@ def move_test_sets(ax, positives, true_recall):
     )
 
 
-# %%
 ax = new_plot("the first 50 test sets", "recall, with its interval", ylim=(-0.03, 1.05))
 ax.plot([], ".-", color=NEGATIVE, label="holds the truth")
 ax.plot([], "X", color=POSITIVE, label="does not")
@@ -183,29 +296,68 @@ explore(
     true_recall=slider([0.5, 0.6, 0.7, 0.8, 0.9, 0.95], start=0.7),
 )
 
-# %% [markdown]
-# With few positives and a good model, crosses appear along the top, with no line at all. Their
-# intervals are single points. Here is that case.
+# %% [markdown] question="10-ten-of-ten"
+# The model finds 10 of 10. Which interval does the bootstrap give?
+#
+# - [x] From 1 to 1
+# - [ ] From 0.9 to 1
+#   A recall of 0.9 needs a drawn patient who was missed. This test set has none.
+# - [ ] From about 0.7 to 1
+#   That would be a fair answer. But the bootstrap can only draw the patients that it has.
+#
+# A model that misses one patient in ten still finds all 10 in 35% of test sets. Such a test set has
+# no Eva. Every redrawn set is perfect too, so the bootstrap claims to be certain. These are the
+# crosses with no line. **The bootstrap cannot draw a mistake that it has not seen.**
 
 # %%
-*_, holds = many_intervals(0.9, 10, "bootstrap")
-print(f"coverage with 10 positives and a true recall of 0.9: {holds.mean():.0%}")
-print(f"chance that this model finds all 10: {0.9**10:.0%}")
-print("the bootstrap interval for 10 of 10:", bounds(10, 10, "bootstrap"))
+perfect = interval(np.ones(10), np.ones(10), "recall", method="bootstrap")
+ask("10-ten-of-ten", perfect, f"chance of 10 of 10, at a true recall of 0.9: {0.9**10:.0%}")
 
 # %% [markdown] given=["1927"]
-# The promise was 95%, and the coverage is about two thirds. A model that misses one patient in ten
-# still finds all 10 in 35% of test sets. Such a test set has no Eva. Every redrawn set is perfect
-# too, so the bootstrap claims to be certain. **It cannot draw a mistake that it has not seen.**
-#
 # ## Turn the question round
 #
 # In 1927, Edwin Wilson asked a different question: *which true values could have given my result?*
 #
-# Suppose that the true recall is $p$, and that there are $n$ positives. The measured recall then
-# differs from $p$ by about $\sqrt{p(1-p)/n}$, its *standard error*. In about 95% of test sets it
-# stays within 1.96 standard errors. Call that distance its *reach*. We try each $p$, and keep it if
-# our result is within its reach. Our result is 10 of 10, a recall of 1.
+# Suppose that the true recall is $p$, and that there are $n$ positives. Over many test sets, the
+# measured recall spreads around $p$. Its standard deviation, the measure of spread from
+# [lesson 04](04_leakage.ipynb), is called the **standard error**:
+#
+# $$\text{standard error} = \sqrt{\frac{p\,(1 - p)}{n}}$$
+#
+# **Your turn.** Write it, with `np.sqrt`.
+
+
+# %% answer="10-step-standard-error" gap="np.sqrt(p * (1 - p) / n)"
+def standard_error(p, n):
+    return np.sqrt(p * (1 - p) / n)
+
+
+# %% cases
+cases(
+    examples=[(0.5, 25), (0.9, 100)],
+    draw=lambda rng: (rng.uniform(0.1, 0.9), int(rng.integers(5, 200))),
+)
+
+
+@mistake("Take the square root of that.")
+def no_square_root(p, n):
+    return p * (1 - p) / n
+
+
+@mistake("`n` belongs under the square root too.")
+def n_outside_the_root(p, n):
+    return np.sqrt(p * (1 - p)) / n
+
+
+@also_right
+def error_by_power(p, n):
+    return ((p - p**2) / n) ** 0.5
+
+
+# %% [markdown]
+# In about 95% of test sets, the measured recall stays within 1.96 standard errors of $p$. Call that
+# distance the *reach* of $p$. We try each $p$, and keep it if our result is within its reach. Our
+# result is 10 of 10, a recall of 1.
 
 # %%
 for p in [0.6, 0.7, 0.8, 0.9]:
@@ -227,8 +379,8 @@ def wilson(hits, n):
 
 
 for hits, n in [(10, 10), (8, 11), (80, 110)]:
-    by_hand, library = np.round(wilson(hits, n), 3), np.round(bounds(hits, n, "auto"), 3)
-    print(f"{hits:>2} of {n:<3}   by hand {by_hand}   course_lib {library}")
+    one = interval(np.ones(n), np.arange(n) < hits, "recall")
+    print(f"{hits} of {n}: by hand {np.round(wilson(hits, n), 3)}, {one}")
 
 # %% [markdown]
 # That answers our opening question. A model that finds 10 of 10 may have a recall as low as 0.722,
@@ -237,15 +389,19 @@ for hits, n in [(10, 10), (8, 11), (80, 110)]:
 # (With one, two or three hits or misses, `interval` may move one bound further out than ours. The
 # rule of 1.96 is too rough for such small counts.)
 #
+# scikit-learn gives no intervals, so at work you will use `scipy.stats`. It has
+# `binomtest(hits, n).proportion_ci(method="wilson")`, and `bootstrap` with `paired=True` and
+# `method="percentile"`.
+#
 # Do not take the new method on trust either. Give it the same test.
 
-# %%
+# %% drawing
 truths = np.arange(50, 100) / 100
 ax = new_plot("the true recall", "coverage with 10 positives", ylim=(0, 1.03))
 for method, name, style in [("auto", "Wilson", "-"), ("bootstrap", "bootstrap", "--")]:
-    coverage = [many_intervals(truth, 10, method)[3].mean() for truth in truths]
-    ax.plot(truths, coverage, style, label=name)
-    print(f"{name:<9}  mean coverage {np.mean(coverage):.0%}, lowest {min(coverage):.0%}")
+    shares = [coverage(truth, 10, method) for truth in truths]
+    ax.plot(truths, shares, style, label=name)
+    print(f"{name:<9}  mean coverage {np.mean(shares):.0%}, lowest {min(shares):.0%}")
 ax.axhline(0.95, color=BASELINE, linestyle=":", label="the promise")
 ax.legend(loc="lower left")
 show(
@@ -301,10 +457,10 @@ show(
 rng = np.random.default_rng(0)
 small_sets = [new_test_set(500, rng) for _ in range(300)]
 results = {}
-for metric in ["roc_auc", "average_precision"]:
-    truth = interval(y_all, scores_all, metric).estimate
+for metric, measure in [("roc_auc", roc_auc), ("average_precision", average_precision)]:
+    truth = measure(y_all, scores_all)
     for method in ["bootstrap", "auto"]:
-        made = [interval(*one, metric, method=method, resamples=500) for one in small_sets]
+        made = [interval(y, s, metric, method=method, resamples=500) for y, s in small_sets]
         results[f"{metric}, {method}"] = {
             "coverage": np.mean([one.low <= truth <= one.high for one in made]),
             "mean width": np.mean([one.high - one.low for one in made]),
@@ -333,13 +489,39 @@ model.fit(data.X.iloc[parts.train], data.y[parts.train])
 y_test, risks = data.y[parts.test], model.predict_proba(data.X.iloc[parts.test])[:, 1]
 print(f"{len(y_test)} test patients, {y_test.sum()} ill")
 
-# %% [markdown]
-# Raise the threshold as far as it goes. Which interval grows most, and which count explains that?
-# Then raise the level, and see what more confidence costs. (We move the threshold here only to
-# learn. In a study you choose it on validation data.)
+# %%
+widths = {}
+for threshold in [0.5, 0.95]:
+    c = confusion(y_test, risks >= threshold)
+    print(f"at {threshold}: recall {c.tp} of {c.tp + c.fn}, precision {c.tp} of {c.tp + c.fp}")
+    for metric in ["recall", "precision"]:
+        one = interval(y_test, risks >= threshold, metric)
+        widths[f"{metric} at {threshold}"] = {"estimate": one.estimate, "width": one.high - one.low}
 
+# %% [markdown] question="10-which-grows"
+# We raise the threshold from 0.5 to 0.95. Look at the counts above. Which interval grows more?
+#
+# - [ ] The one for precision
+#   It does rest on fewer patients. But precision also moves close to 1, where the standard error
+#   is small. The two changes nearly cancel.
+# - [x] The one for recall
+# - [ ] Neither, because the test set is the same
+#   The width depends on the counts, and the threshold changes those.
+#
+# The standard error depends on the share as well as on the count. Recall still rests on 45
+# positives, but it moves close to 0.5, where p(1 − p) is largest. Its width grows from 0.244 to
+# 0.280. The width for precision hardly changes.
 
 # %%
+ask("10-which-grows", table(widths))
+
+# %% [markdown]
+# Find the threshold that gives each metric its shortest interval. Then raise the level, and see
+# what more confidence costs. (We move the threshold here only to learn. In a study you choose it on
+# validation data.)
+
+
+# %% drawing
 def move_threshold(ax, threshold, level):
     flagged = risks >= threshold
     for row, metric in enumerate(["accuracy", "recall", "precision"]):
@@ -356,7 +538,6 @@ def move_threshold(ax, threshold, level):
     )
 
 
-# %%
 ax = new_plot("estimate and interval", "metric", xlim=(-0.2, 1.02), ylim=(2.5, -0.5), height=2.4)
 ax.set_xticks(np.linspace(0, 1, 6))
 ax.set_yticks([0, 1, 2], ["accuracy", "recall", "precision"])
@@ -371,7 +552,8 @@ explore(
 
 # %% [markdown]
 # Accuracy rests on all 949 patients, so it looks exact. Recall rests on 45, and precision on those
-# who are flagged. **The size that matters is the count that the metric divides by.**
+# who are flagged. **A test set has a different size for each metric: the count that it divides
+# by.**
 #
 # ## A trap: more rows, no more patients
 #
@@ -379,24 +561,18 @@ explore(
 # patient, all nearly alike, so the colleague makes each visit a row. Copies show what that does.
 
 # %%
-for visits in [1, 10]:
-    one = interval(np.repeat(y_test, visits), np.repeat(risks >= 0.5, visits), "recall")
-    print(f"{visits:>2} per patient: recall {one.estimate:.2f}, {one.low:.2f} to {one.high:.2f}")
+patient = np.repeat(np.arange(len(y_test)), 10)  # The patient of each visit.
+y_visits, flags_visits = y_test[patient], risks[patient] >= 0.5
+print("patients:", interval(y_test, risks >= 0.5, "recall"))
+print("visits:  ", interval(y_visits, flags_visits, "recall"))
+print("grouped: ", interval(y_visits, flags_visits, "recall", groups=patient))
 
 # %% [markdown]
-# The interval is three times narrower, and we have learned nothing new. What is left of the
-# promise?
-
-# %%
-found, *_ = many_intervals(0.7, 45, "auto")
-for visits in [1, 10]:
-    low, high = np.transpose([bounds(count * visits, 45 * visits, "auto") for count in found])
-    print(f"{visits:>2} per patient: coverage {np.mean((low <= 0.7) & (high >= 0.7)):.0%}")
-
-# %% [markdown]
-# About half of these intervals do not hold the truth. Every method in this lesson assumes that each
-# row is a separate piece of evidence. Repeated visits break that, and so does an oversampled test
-# set. Count each patient once, or let the bootstrap draw whole patients.
+# With visits as rows, the interval is three times narrower, and we have learned nothing new.
+# `interval` takes each row as a separate piece of evidence, unless you tell it otherwise. **Rows
+# that come in groups need `interval(..., groups=)`**, with the patient, family or day of each row.
+# The grouped interval is wide again. It is even a little wider than the first, because it must
+# estimate how alike a patient's visits are.
 #
 # An interval measures only the luck of the sample. It knows nothing about leakage, or about a
 # clinic whose patients differ from yours.
@@ -406,38 +582,57 @@ for visits in [1, 10]:
 # - Report each metric with its interval, and with the count that it rests on.
 # - The level is a promise about a method. A simulation shows whether the coverage matches it.
 # - With about ten positives, the percentile bootstrap is far too sure. Wilson's interval is not.
-# - Only new, independent positives make an honest interval for recall narrower.
+# - Copies of a patient add no evidence. If rows come in groups, pass `groups=`.
+#
+# The default intervals keep their promise for forests and boosting too. The bootstrap fails most
+# for strong models, of any kind. Every interval here is about one fitted model: training again on
+# other rows gives another model.
 #
 # ## Test yourself
 
-# %% [markdown] given=["100,000", "12", "0.70", "0.90", "25", "400"]
-# **1.** A test set has 100,000 rows, and 12 are positive. Is it large?
+# %% [markdown] question="10-test-width" given=["25", "400", "100", "16", "4"]
+# **1.** You have 25 positives, and want an interval for recall that is one quarter as wide. About
+# how many positives do you need?
 #
-# <details><summary>Answer</summary>
+# - [=] 400
 #
-# For specificity, yes. For recall it is a test set of 12, and the interval will be wide.
+# The standard error shrinks with the square root of the count. So a quarter of the width takes 16
+# times as many positives. If you answered 100, that only halves the width.
+
+# %%
+ask("10-test-width")
+
+# %% [markdown] question="10-test-meaning" given=["0.70", "0.90"]
+# **2.** A recall has the interval 0.70 to 0.90, at the level 95%. What does that mean?
 #
-# </details>
+# - [ ] In 95% of new test sets, the measured recall will lie in this range.
+#   The interval is about the true recall. A new test set adds its own luck, and a small one will
+#   often land outside.
+# - [ ] The model is right about 95% of the patients.
+#   That would be accuracy. The level says nothing about how good the model is.
+# - [x] The method catches the true recall in 95% of test sets.
 #
-# **2.** A recall has the interval 0.70 to 0.90. Does the model find between 70% and 90% of the
-# positives in 95% of new test sets?
+# The true recall is the one that an endless test set would give. The level is a promise about the
+# method that made the range.
+
+# %%
+ask("10-test-meaning")
+
+# %% [markdown] question="10-test-copies" given=["12", "1,200"]
+# **3.** A test set has 12 positives. A colleague oversamples it, as lesson 06 did with training
+# rows, until it has 1,200. What happens to the interval for recall?
 #
-# <details><summary>Answer</summary>
+# - [x] It gets narrower, and its coverage falls.
+# - [ ] It gets narrower, and its coverage stays.
+#   The estimate is as far from the truth as before, so a narrower interval misses more often.
+# - [ ] It stays as it was, since the recall is about the same.
+#   The method sees only the counts. It cannot know that the rows are copies.
 #
-# No. The interval is about the *true* recall, which an endless test set would give. A new test set
-# adds its own luck, and a small one will often land outside.
-#
-# </details>
-#
-# **3.** You have 25 positives, and want an interval one quarter as wide. About how many do you
-# need?
-#
-# <details><summary>Answer</summary>
-#
-# About 400. The standard error shrinks with $\sqrt{n}$, so a quarter of the width takes
-# sixteen times as many positives.
-#
-# </details>
-#
+# The evidence is still 12 patients. Never resample a test set to balance it.
+
+# %%
+ask("10-test-copies")
+
+# %% [markdown]
 # Practise in [exercise set 10](../exercises/10_confidence_intervals.ipynb). Then go on to
 # [lesson 11](11_comparing_models.ipynb), which asks whether one model really beats another.
