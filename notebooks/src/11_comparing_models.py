@@ -1,4 +1,4 @@
-# %% [markdown] given=["99.5%", "99.2%", "40"]
+# %% [markdown] given=["99.5%", "99.2%", "55"]
 # # 11 · Comparing models
 #
 # **The old model scores 99.2%, and the new one 99.5%. Is the new one really better?**
@@ -9,10 +9,10 @@
 # to
 #
 # - judge a difference from the rows on which two models disagree;
-# - see why two overlapping intervals settle nothing;
-# - measure how much the best of many models is flattered.
+# - build an interval for the difference between two models;
+# - choose among many models, and report the result fairly.
 #
-# The lesson takes about 40 minutes.
+# The lesson takes about 55 minutes.
 
 # %%
 from itertools import product
@@ -21,8 +21,9 @@ import numpy as np
 import pandas as pd
 
 from course_lib import LogisticClassifier, average_precision, compare, interval, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load
-from course_lib.display import BASELINE, POSITIVE, explore, new_plot, new_plots, show, slider, table
+from course_lib.display import table
 
 # %% [markdown] given=["8"]
 # ## Count the disagreements
@@ -45,40 +46,148 @@ y, new, old = two_models(1000, shared=4)
 print(f"accuracy: new {np.mean(new == y):.1%}, old {np.mean(old == y):.1%}")
 
 # %% [markdown]
-# Both models saw the same patients. So we can sort the patients into four kinds.
+# Both models saw the same patients, so we can compare them patient by patient. The new model *wins*
+# a patient when it is right and the old one is wrong.
+#
+# **Your turn.** `new_right` and `old_right` are masks. Fill the gap to count the new model's wins.
+
+
+# %% answer="11-step-wins" gap="new_right & ~old_right"
+def count_wins(new_right, old_right):
+    return np.sum(new_right & ~old_right)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _who_is_right(rng):
+    rows = int(rng.integers(30, 90))
+    return rng.random(rows) < 0.8, rng.random(rows) < 0.6
+
+
+cases(
+    examples=[([True, True, True, False], [True, False, False, True]), ([False], [False])],
+    draw=_who_is_right,
+)
+
+
+@mistake("That counts the patients whom both get right. For a win, the old model must be wrong.")
+def both_right(new_right, old_right):
+    return np.sum(new_right & old_right)
+
+
+@mistake("That counts every disagreement. Keep only those in which the new model is right.")
+def every_disagreement(new_right, old_right):
+    return np.sum(new_right != old_right)
+
+
+@mistake("Those are the old model's wins. Put the `~` on the other mask.")
+def wins_of_the_old(new_right, old_right):
+    return np.sum(~new_right & old_right)
+
+
+@also_right
+def wins_by_comparing(new_right, old_right):
+    return np.sum(new_right > old_right)
+
+
+# %% [markdown]
+# There are four kinds of patient, and `pd.crosstab` counts them all.
 
 # %%
-outcomes = {"right": True, "wrong": False}
-table(
-    {
-        f"new is {a}": {
-            f"old is {b}": np.sum(((new == y) == outcomes[a]) & ((old == y) == outcomes[b]))
-            for b in outcomes
-        }
-        for a in outcomes
-    }
-)
+pd.crosstab(new == y, old == y, rownames=["new is right"], colnames=["old is right"])
 
 # %% [markdown]
 # Both are right about 991 patients, and both are wrong about 4. Those rows cannot tell us which
 # model is better. All the evidence is in the five disagreements, and the new model wins them by 4
 # to 1.
 #
-# **Predict.** If the models were equally good, each disagreement would be the toss of a coin. How
-# often do five tosses end 4 to 1 or 5 to 0, for either side?
+# If the models were equally good, each disagreement would be the toss of a coin. `product` lists
+# every way in which five tosses can fall.
 
 # %%
 games = list(product(["new", "old"], repeat=5))
-lopsided = [game for game in games if max(game.count("new"), game.count("old")) >= 4]
-print(f"{len(lopsided)} of {len(games)} possible games: {len(lopsided) / len(games):.1%}")
+one_sided = [game for game in games if game.count("new") >= 4 or game.count("old") >= 4]
+
+# %% [markdown] question="11-five-tosses"
+# What share of these games ends 4 to 1 or 5 to 0, for either side? Guess a number from 0 to 1.
+#
+# - [=] 0.375
+#
+# A score of 4 to 1 feels like a clear win. But the one lost toss can be any of the five, and either
+# side can win. Equal models often give such a game, so it is hardly any evidence.
+
+# %%
+ask("11-five-tosses", f"{len(one_sided)} of {len(games)} games: {len(one_sided) / len(games)}")
+
+# %% [markdown] given=["0.05"]
+# This way of counting is **McNemar's exact test**, and the share is its *p-value*. By custom, the
+# test names a winner when the share is below 0.05. At work, it is `scipy.stats.binomtest(4, 5)`.
+#
+# ## An interval for the gap
+#
+# The test does not say how *large* the gap is. For that we use the bootstrap of
+# [lesson 10](10_confidence_intervals.ipynb), with one rule: draw the patients once, and score both
+# models on those same patients. That makes it a **paired comparison**.
+#
+# **Your turn.** `drawn` holds the positions of the drawn patients. Write the new model's accuracy
+# on them, minus the old model's.
+
+
+# %% answer="11-step-gap" gap="new_right[drawn].mean() - old_right[drawn].mean()"
+def redrawn_gap(new_right, old_right, drawn):
+    return new_right[drawn].mean() - old_right[drawn].mean()
+
+
+# %% cases
+def _redraw(rng):
+    new_right, old_right = _who_is_right(rng)
+    return new_right, old_right, rng.integers(len(new_right), size=len(new_right))
+
+
+cases(examples=[([True, True, False], [True, False, False], [0, 1, 1])], draw=_redraw)
+
+
+@mistake("Use `drawn` for the old model too. Both must face the same patients.")
+def only_new_redrawn(new_right, old_right, drawn):
+    return new_right[drawn].mean() - old_right.mean()
+
+
+@mistake("That is the gap on the first test set. Pick the drawn patients with `[drawn]`.")
+def nobody_redrawn(new_right, old_right, drawn):
+    return new_right.mean() - old_right.mean()
+
+
+@mistake("That is old minus new. Put the new model first.")
+def old_minus_new(new_right, old_right, drawn):
+    return old_right[drawn].mean() - new_right[drawn].mean()
+
+
+@also_right
+def gap_from_counts(new_right, old_right, drawn):
+    return (np.sum(new_right[drawn]) - np.sum(old_right[drawn])) / len(drawn)
+
+
+# %% [markdown] given=["40", "10", "95%"]
+# Take a test set ten times as large, with the same two accuracies. Its game ends 40 to 10. We
+# redraw it many times, and keep the middle 95% of the gaps. We print them in percentage points:
+# from 99.2% to 99.5% is a rise of 0.30 points.
+
+# %%
+y, new, old = two_models(10_000, shared=4)
+new_right, old_right = new == y, old == y
+rng = np.random.default_rng(0)
+gaps = []
+for _ in range(2000):
+    drawn = rng.integers(len(y), size=len(y))
+    gaps.append(new_right[drawn].mean() - old_right[drawn].mean())
+low, high = np.percentile(gaps, [2.5, 97.5])
+print(f"by hand: from {100 * low:+.2f} to {100 * high:+.2f} points")
 
 # %% [markdown]
-# Between equal models, 37.5% of such games look at least this one-sided. So 4 to 1 is hardly any
-# evidence. This way of counting is known as McNemar's test.
-#
-# It is a **paired comparison**: it judges the difference between two models on the same rows.
-# `compare` does that for any metric, and answers with an interval for *first minus second*. We
-# print it in percentage points: from 99.2% to 99.5% is a rise of 0.30 points.
+# `compare` gives such an interval for *first minus second*, for any metric. scikit-learn has no
+# such call. The nearest at work is `scipy.stats.bootstrap`, with `paired=True`.
 
 
 # %%
@@ -86,21 +195,56 @@ def in_points(one):
     return f"{100 * one.estimate:+.2f} points, from {100 * one.low:+.2f} to {100 * one.high:+.2f}"
 
 
-for patients in [1000, 10_000]:
+for patients in [10_000, 1000]:
     y, new, old = two_models(patients, shared=4)
     print(f"{patients:>6,} patients: {in_points(compare(y, new, old, 'accuracy'))}")
 
-# %% [markdown] given=["40", "10"]
-# With 1,000 patients, the interval holds 0. The new model may be better, equal, or a little worse.
-# With 10,000 patients the game ends 40 to 10, and the whole interval lies above 0. **The same two
+# %% [markdown] given=["3"]
+# With 10,000 patients it is close to ours, and the whole interval lies above 0. With 1,000, the
+# interval holds 0: the new model may be better, equal, or a little worse. **The same two
 # percentages can be luck or strong evidence.** You need the counts behind them.
 #
-# ## Two intervals are not a comparison
+# ## A close call: 5 to 0
+#
+# With few disagreements, our bootstrap has the fault of lesson 10. After 3 to 0, it can never draw
+# a win for the old model. So `compare` adds one imagined disagreement to each class, and a coin
+# says who wins it. Does it then agree with the exact test? Here the new model finds all the ill
+# patients, and the old one misses a few.
+
+# %%
+ill = np.arange(1000) < 15
+calls = {}
+for wins in [4, 5, 6]:
+    misses_some = ill.copy()
+    misses_some[:wins] = False
+    calls[f"{wins} to 0"] = {
+        "exact p-value": 2 * 0.5**wins,  # All tosses fall one way, for either side.
+        "low end, recall": compare(ill, ill, misses_some, "recall").low,
+        "low end, accuracy": compare(ill, ill, misses_some, "accuracy").low,
+    }
+table(calls, digits=4)
+
+# %% [markdown]
+# They agree that 4 to 0 is too little, and that 6 to 0 is enough. At 5 to 0, the exact test names
+# no winner, because 0.0625 is above 0.05. Yet the interval for recall lies above 0.
+#
+# The exact test counts in full the games that end *exactly* like ours. So it names a false winner
+# at most 5% of the time, and with few tosses usually far less. The price is that it misses real
+# winners. For recall, the imagined toss makes those games count half, and half of 0.0625 is below
+# 0.05. This is called the *mid-p* test. It stays nearer to 5%, but can go a little over. Accuracy
+# uses both classes, so it gets two imagined tosses, and needs one more win.
+#
+# Verdicts this close can even change with the `seed=` of `compare`, which draws at random. When a
+# verdict depends on such details, the evidence is thin. Report the game itself, and collect more
+# positives.
+#
+# ## One interval for each model?
 #
 # Many reports give each model its own interval, and then look at whether the two overlap. Let us
 # try that on the 10,000 patients, where we have just found a clear winner.
 
 # %%
+y, new, old = two_models(10_000, shared=4)
 for name, flags in [("new", new), ("old", old)]:
     one = interval(y, flags, "accuracy")
     print(f"{name}: {one.low:.2%} to {one.high:.2%}")
@@ -113,8 +257,10 @@ for name, flags in [("new", new), ("old", old)]:
 # Set the patients to 3,000, and move the shared mistakes from 0 to 5. Which panel changes? Then
 # find the smallest test set that shows a winner, with all mistakes shared and with none.
 
+# %% drawing
+from course_lib.display import BASELINE, POSITIVE, explore, new_plot, new_plots, show, slider
 
-# %%
+
 def draw_interval(ax, one, row, color, scale=1):
     ax.plot([scale * one.low, scale * one.high], [row, row], "|-", color=color, markersize=12)
     ax.plot(scale * one.estimate, row, "o", color=color)
@@ -131,7 +277,6 @@ def move_pairing(axes, patients, shared_per_1000):
     return f"disagreements: {game}\nseparate intervals: {overlap}\npaired: {in_points(gap)}"
 
 
-# %%
 left, right = new_plots(2, height=2.4)
 left.set(title="Separate", xlabel="accuracy (%)", ylabel="model", xlim=(98.3, 100), ylim=(-1, 2))
 left.set_yticks([0, 1], ["old", "new"])
@@ -184,17 +329,41 @@ explore(
 # other's; or the paired interval leaves out 0. A good judge should stay silent when two models are
 # equal, and speak when one is better. Let us test that with average precision, which suits a rare
 # class.
+#
+# **Your turn.** Write the third judge. Return `True` if the interval from `low` to `high` leaves
+# out 0. Either model may be the winner, and an interval that ends on 0 holds it.
 
 
-# %%
-def judges(y, a, b):
-    first, second = interval(y, a, "average_precision"), interval(y, b, "average_precision")
-    gap = compare(y, a, b, "average_precision")
-    return {
-        "higher number": first.estimate != second.estimate,
-        "no overlap": first.low > second.high or second.low > first.high,
-        "paired interval": gap.low > 0 or gap.high < 0,
-    }
+# %% answer="11-step-winner" gap="low > 0 or high < 0"
+def names_a_winner(low, high):
+    return low > 0 or high < 0
+
+
+# %% cases
+cases(
+    examples=[(0.1, 0.3), (-0.1, 0.3), (-0.3, -0.1), (0.0, 0.2), (-0.2, 0.0)],
+    draw=lambda rng: tuple(np.sort(rng.uniform(-1, 1, 2)).tolist()),
+)
+
+
+@mistake("The second model can win too. Then the whole interval lies below 0.")
+def only_the_first_wins(low, high):
+    return low > 0
+
+
+@mistake("No interval lies both above and below 0. One of the two is enough, so use `or`.")
+def above_and_below(low, high):
+    return low > 0 and high < 0
+
+
+@mistake("An interval that ends exactly on 0 still holds it. Use `>` and `<`.")
+def zero_at_an_end(low, high):
+    return low >= 0 or high <= 0
+
+
+@also_right
+def winner_by_negation(low, high):
+    return not low <= 0 <= high
 
 
 # %% [markdown]
@@ -210,29 +379,52 @@ def simulate_scores(positives, skills, rng):
 
 
 # %% [markdown]
-# **Predict.** Between two equally good models, how often does each judge name a winner?
+# Each judge now sees many test sets, and we count how often it names a winner.
+
+
+# %%
+def judges(y, a, b):
+    first, second = interval(y, a, "average_precision"), interval(y, b, "average_precision")
+    gap = compare(y, a, b, "average_precision")
+    return {
+        "higher number": first.estimate != second.estimate,
+        "no overlap": first.low > second.high or second.low > first.high,
+        "paired interval": gap.low > 0 or gap.high < 0,
+    }
+
 
 # %%
 rng = np.random.default_rng(0)
 named = {}
 for truth, skills in [("equal", [1.8, 1.8]), ("one is better", [2.1, 1.8])]:
     for positives in [12, 100]:
-        studies = (simulate_scores(positives, skills, rng) for _ in range(200))
-        verdicts = pd.DataFrame([judges(y, a, b) for y, (a, b) in studies])
-        named[f"{truth}, {positives} positives"] = verdicts.mean().map("{:.0%}".format)
-table(named)
+        verdicts = []
+        for _ in range(200):
+            y, scores = simulate_scores(positives, skills, rng)
+            verdicts.append(judges(y, scores[0], scores[1]))
+        named[f"{truth}, {positives} positives"] = pd.DataFrame(verdicts).mean()
 
-# %% [markdown] given=["0.95"]
-# Each number is the share of test sets in which that judge named a winner.
+# %% [markdown] question="11-silent-judge" given=["0.95"]
+# One model is truly better, but the test set has only 12 positives. How often does the paired
+# interval name a winner?
 #
-# - **The higher number** always wins, even when there is nothing to win.
-# - **The overlap rule** is almost always silent, even when one model is truly better.
-# - **The paired interval** seldom names a winner between equals: the level of 0.95 allows about one
-#   time in twenty. With 100 positives, it sees the real gap far more often than the overlap rule.
+# - [ ] In about 95% of test sets
+#   The level limits *false* winners. It makes no promise to find a real one.
+# - [ ] In about half of them
+#   For a gap of this size, that takes more positives. With 100, it nearly always does.
+# - [x] Seldom
 #
-# Look also at the better model with 12 positives. Even the paired interval usually says nothing. So
-# "no winner" does not mean "equally good". It means that this test set cannot tell.
+# So "no winner" does not mean "equally good". It means that this test set cannot tell.
 #
+# The table gives the share of test sets in which each judge named a winner. **The higher number**
+# always names one, even between equals. **The overlap rule** is almost always silent, even when one
+# model is better. **The paired interval** seldom names a winner between equals, and with 100
+# positives it sees the real gap far more often than the overlap rule.
+
+# %%
+ask("11-silent-judge", table(named, digits=2))
+
+# %% [markdown]
 # ## Real patients: is the examination worth it?
 #
 # Who has had a heart attack? Our full model has seven features, and four of them need a nurse or a
@@ -259,7 +451,7 @@ for rival in ["age", "three questions"]:
     found[f"full minus {rival}"] = compare(y_test, risks["full"], risks[rival], "average_precision")
 table({name: {"estimate": r.estimate, "low": r.low, "high": r.high} for name, r in found.items()})
 
-# %%
+# %% drawing
 ax = new_plot("average precision", "model, or difference", height=3, ylim=(4.6, -0.6))
 for row, (name, one) in enumerate(found.items()):
     draw_interval(ax, one, row, POSITIVE if "minus" in name else "C0")
@@ -279,14 +471,12 @@ show(
 #
 # These intervals are about these *fitted* models. Both paired intervals end near 0, so another
 # split can change a verdict. Add `seed=1` to `split`, and watch them move. A claim about two
-# *methods* needs many splits, as in [lesson 09](09_calibration.ipynb).
+# *methods* needs many splits.
 #
 # ## A trap: the best of twenty
 #
 # You try twenty settings, score each on the test set, and report the best. Here all twenty have
-# exactly the same skill.
-#
-# **Predict.** What will the winner score on fresh patients?
+# exactly the same skill. Then we score them all again, on many fresh patients.
 
 # %%
 rng = np.random.default_rng(0)
@@ -295,93 +485,138 @@ for name, positives in [("the test set", 30), ("fresh patients", 3000)]:
     y, twenty = simulate_scores(positives, [1.8] * 20, rng)
     scored[name] = np.array([average_precision(y, scores) for scores in twenty])
 winner = scored["the test set"].argmax()
-for name, values in scored.items():
-    print(f"{name:<14}  the winner {values[winner]:.2f}, all twenty {values.mean():.2f}")
+summary = {name: {"winner": ap[winner], "mean of all": ap.mean()} for name, ap in scored.items()}
 
-# %%
+# %% drawing
 ax = new_plot("scored on", "average precision", xlim=(-0.3, 1.3))
 pairs = np.array(list(scored.values()))
 ax.plot(pairs, ".-", color=BASELINE, alpha=0.4, linewidth=1)
 ax.plot(pairs[:, winner], "o-", color=POSITIVE, linewidth=3, label="the winner")
 ax.set_xticks([0, 1], ["the test set (30 positives)", "fresh patients (3,000 positives)"])
 ax.legend()
-show(
+lines = show(
     ax,
     alt="Twenty models spread widely on the small test set. On many fresh patients they all score "
     "about the same, and the winner is one of the crowd.",
 )
 
+# %% [markdown] question="11-winner-again"
+# How does the winner do on the fresh patients?
+#
+# - [ ] It stays clearly ahead of the others.
+#   Its lead came from its private noise, and new patients bring new noise.
+# - [x] About as well as the others.
+# - [ ] It falls clearly behind, because luck evens out.
+#   Luck has no memory. Good luck on one test set does not cause bad luck on the next.
+#
+# We chose the winner for its luck, so its score on the test set was too good.
+
+# %%
+ask("11-winner-again", table(summary, digits=2), lines)
+
 # %% [markdown]
-# On fresh patients the winner is one of the crowd. We chose it for its luck, and luck does not come
-# again. One test set can also be kind or harsh to all twenty at once, so we repeat the whole study.
-# Each time, we also ask `compare` whether the winner beats an old model of the same skill. The
-# table shows the winner's mean score on two sets, and the share of studies in which `compare` says
-# yes.
+# One test set can be kind or harsh to all twenty at once, so we repeat the whole study many times.
+# Each time, we also ask `compare` whether the winner beats an old model of the same skill.
 
 
 # %%
 def study(tries, rng):
-    y, (old, *rivals) = simulate_scores(30, [1.8] * (tries + 1), rng)
-    y_new, (_, *again) = simulate_scores(30, [1.8] * (tries + 1), rng)
-    best = np.argmax([average_precision(y, scores) for scores in rivals])
+    skills = [1.8] * (tries + 1)  # Model 0 is the old one, and the others are the tries.
+    y, scores = simulate_scores(30, skills, rng)
+    y_second, scores_second = simulate_scores(30, skills, rng)
+    best = 1 + np.argmax([average_precision(y, one) for one in scores[1:]])
     return {
-        "where chosen": average_precision(y, rivals[best]),
-        "on a second set": average_precision(y_new, again[best]),
-        "beats the old model": compare(y, rivals[best], old, "average_precision").low > 0,
+        "score where chosen": average_precision(y, scores[best]),
+        "score on a second set": average_precision(y_second, scores_second[best]),
+        "beats the old model": compare(y, scores[best], scores[0], "average_precision").low > 0,
     }
 
 
+means = {}
+for tries in [1, 5, 20]:
+    means[f"best of {tries}"] = pd.DataFrame([study(tries, rng) for _ in range(400)]).mean()
+
+# %% [markdown] question="11-fooled"
+# No try is really better than the old model. With more tries, how often does `compare` say that the
+# winner beats it?
+#
+# - [x] More often
+# - [ ] Equally often, because the level is the same
+#   The level is a promise for one comparison that you planned in advance. `compare` cannot know
+#   that you picked the luckiest of many.
+# - [ ] Less often
+#   More tries give more chances to be lucky, and you keep the luckiest.
+#
+# The last column is the share of studies with such a false win. The first two are mean scores. The
+# more you try, the higher the score that you report, while the score on a second set stays put.
+
 # %%
-studies = {tries: pd.DataFrame([study(tries, rng) for _ in range(400)]) for tries in [1, 5, 20]}
-table({f"best of {tries}": runs.mean() for tries, runs in studies.items()}, digits=2)
+ask("11-fooled", table(means, digits=2))
 
 # %% [markdown]
-# The more you try, the higher the reported score, while the score on a second set stays where it
-# was. Every yes in the last column is false, so even `compare` is fooled more often: its promise is
-# for *one* comparison that you planned in advance.
-#
-# The middle column shows the remedy. The set on which you choose is a validation set, whatever you
-# call it. Choose there, then take one winner to a test set that played no part in the choice.
+# The set on which you choose is a validation set, whatever you call it. Choose there, then take one
+# model to a test set that played no part in the choice. The same goes for scikit-learn's
+# `GridSearchCV`: its `best_score_` comes from the rows that made the choice.
 #
 # ## Takeaways
 #
 # - Only the rows on which two models differ tell you which is better.
 # - Overlapping intervals are no test. Ask `compare` for an interval of the difference.
 # - If that interval holds 0, the models are not shown to be equal. Read both of its ends.
-# - The best of many is flattered by the rows that chose it. Report its score on other rows.
+# - Choose a model on some rows, and report its score on others.
+#
+# These rules hold for forests and boosting too. The verdict about heart attacks does not: with an
+# untuned forest or boosting, the full model did not clearly beat age alone on any split that we
+# tried.
 #
 # ## Test yourself
 
-# %% [markdown] given=["60", "48", "45", "0.04", "0.20", "3", "15", "12"]
-# **1.** Of 60 positives, one model finds 48 and another finds 45. What else must you know, to
-# compare their recall?
+# %% [markdown] question="11-test-recall" given=["60", "48", "45", "3", "15", "12"]
+# **1.** Of 60 positives, one model finds 48 and another finds 45. What else must you know, to judge
+# whether the gap in recall is luck?
 #
-# <details><summary>Answer</summary>
+# - [ ] The number of negatives in the test set
+#   Recall never looks at the negatives. They matter for the false alarms, which you should check
+#   next.
+# - [x] Which positives each model found
+# - [ ] Each model's own interval for recall
+#   You can work those out already, and they cannot see the luck that the models share.
 #
-# Which positives each one found. The game could be anything from 3 to 0 up to 15 to 12. Then
-# look at the false alarms too, because a lower threshold alone raises recall.
+# The evidence is in the disagreements. The game could be anything from 3 to 0 up to 15 to 12.
+
+# %%
+ask("11-test-recall")
+
+# %% [markdown] question="11-test-holds-zero" given=["0.04", "0.20"]
+# **2.** The gap in F1, new minus old, has the interval −0.04 to 0.20. What do you report?
 #
-# </details>
+# - [ ] The two models are equally good.
+#   A gap of 0 fits the data, but so does a gap of 0.20.
+# - [ ] The new model is better, since most of the interval is above 0.
+#   That is the better bet, but the data have not ruled out a small loss.
+# - [x] The new model may be slightly worse, or much better.
 #
-# **2.** The gap in F1, new minus old, has the interval −0.04 to 0.20. A colleague writes "the new
-# model is no better". Do you agree?
-#
-# <details><summary>Answer</summary>
-#
-# No. It may be slightly worse, or much better. Write "this test set cannot tell", give the
-# interval, and collect more positives.
-#
-# </details>
-#
+# This test set cannot tell. Give the interval, and collect more positives.
+
+# %%
+ask("11-test-holds-zero")
+
+# %% [markdown] question="11-test-year"
 # **3.** A team never trains on its test set. But for a year it has kept each change that raised the
-# test score. Can you trust that score?
+# test score. In the words of lesson 03, what has that set become?
 #
-# <details><summary>Answer</summary>
+# - [x] A validation set
+# - [ ] A training set
+#   No model was fitted to its rows. They were used to choose between models.
+# - [ ] It is still a test set.
+#   A test set plays no part in any choice. This one has made a year of choices.
 #
-# No. The model is the best of many tries on those rows, so the score is flattered. The team needs a
-# new test set.
-#
-# </details>
-#
+# The model is the best of many tries on those rows, so its score is too good. The team needs a new
+# test set.
+
+# %%
+ask("11-test-year")
+
+# %% [markdown]
 # Practise in [exercise set 11](../exercises/11_comparing_models.ipynb). Then go on to
 # [lesson 12](12_many_classes.ipynb), where there are more than two classes.
