@@ -17,18 +17,9 @@
 import numpy as np
 
 from course_lib import LogisticClassifier, class_weights, confusion, loss_by_class, split
+from course_lib.checks import ask, check
 from course_lib.datasets import article_simulation, load
-from course_lib.display import (
-    BASELINE,
-    NEGATIVE,
-    POSITIVE,
-    explore,
-    new_plot,
-    scorecard,
-    show,
-    slider,
-    table,
-)
+from course_lib.display import scorecard, table
 
 # %% [markdown]
 # ## The price of one prediction
@@ -61,9 +52,54 @@ print(f"{len(y)} patients: {np.sum(y == 1)} positive, {np.sum(y == 0)} negative"
 print("the first probabilities:", p[:8])
 
 # %% [markdown]
-# **Predict.** The probabilities are random, so the model is equally bad at both classes. How much
-# of the total loss will come from the negatives: about a quarter, a half, or three quarters?
+# Together, the positives pay `np.sum(-np.log(p[y == 1]))`.
 #
+# **Your turn.** Fill the gap to add up what the negatives pay.
+
+
+# %% answer="05-step-negatives" gap="1 - p[y == 0]"
+def negatives_pay(y, p):
+    return np.sum(-np.log(1 - p[y == 0]))
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _labels(rng):
+    rows = int(rng.integers(30, 90))
+    return rng.permutation(np.arange(rows) < rng.integers(2, 13)).astype(int)
+
+
+def _guesses(rng):
+    labels = _labels(rng)
+    return labels, rng.uniform(0.02, 0.98, len(labels))
+
+
+cases(examples=[([1, 0, 0], [0.9, 0.2, 0.6]), ([0], [0.1])], draw=_guesses)
+
+
+@mistake("`p` is the probability of being ill. A negative pays for the probability of *healthy*.")
+def price_of_a_positive(y, p):
+    return np.sum(-np.log(p[y == 0]))
+
+
+@mistake("That charges every patient. Keep only the rows in which `y` is 0.")
+def every_row_as_negative(y, p):
+    return np.sum(-np.log(1 - p))
+
+
+@mistake("Those are the positives' rows. The negatives have the label 0.")
+def rows_of_the_positives(y, p):
+    return np.sum(-np.log(1 - p[y == 1]))
+
+
+@also_right
+def negatives_by_multiplying(y, p):
+    return -np.sum((1 - y) * np.log(1 - p))
+
+
+# %% [markdown]
 # The article adds a tiny number inside each logarithm, because $\log(0)$ is minus infinity.
 
 # %%
@@ -71,36 +107,78 @@ tiny = 1e-7
 positive_loss = np.sum(-np.log(p[y == 1] + tiny))
 negative_loss = np.sum(-np.log(1 - p[y == 0] + tiny))
 print(f"positives: {positive_loss:.2f}   negatives: {negative_loss:.2f}")
-print(f"the negatives' share: {negative_loss / (positive_loss + negative_loss):.0%}")
 
-# %% [markdown]
-# The positives pay 29.08 and the negatives 83.96, which is 74% of the total. The negatives are not
-# harder to predict. There are only more of them. The quickest way to lower this loss is to lower
-# every probability, and that is the first step towards the always-zero rule.
+# %% [markdown] question="05-one-patient"
+# The positives pay 29.08 and the negatives 83.96. Who pays more on average: one positive patient,
+# or one negative patient?
 #
-# The article's remedy is to multiply each class's loss by the **other** class's share of the rows.
-# The small class gets the large weight.
+# - [ ] A negative pays about three times as much.
+#   That is true of the two sums. But each sum is shared by a different number of patients.
+# - [x] They pay about the same.
+# - [ ] A positive pays about three times as much.
+#   Rare patients sound harder. But random guesses are equally bad for everyone.
+#
+# The negatives are not harder to predict. There are only more of them. The quickest way to lower
+# this loss is to lower the probabilities, and that is the first step towards the always-zero rule.
 
 # %%
-positive_weight, negative_weight = np.mean(y == 0), np.mean(y == 1)
-print(f"positives: {positive_weight} x {positive_loss:.2f} = {positive_weight * positive_loss:.2f}")
-print(f"negatives: {negative_weight} x {negative_loss:.2f} = {negative_weight * negative_loss:.2f}")
+ask("05-one-patient", f"a positive: {positive_loss / 25:.2f}, a negative: {negative_loss / 75:.2f}")
 
 # %% [markdown]
-# Now it is 21.81 against 20.99. `course_lib` does the same in one line.
+# The article wants the two classes to have an equal say. So it multiplies each class's loss by a
+# **class weight**: the *other* class's share of the rows.
+#
+# **Your turn.** Write the weight of the positives, for any labels `y`.
+
+
+# %% answer="05-step-weight" gap="np.mean(y == 0)"
+def weight_of_positives(y):
+    return np.mean(y == 0)
+
+
+# %% cases
+cases(examples=[([1, 0, 0, 0],), ([0, 1, 0, 0, 1],)], draw=lambda rng: (_labels(rng),))
+
+
+@mistake("That is the positives' own share, so they would count even less. Use the other class.")
+def own_share(y):
+    return np.mean(y == 1)
+
+
+@mistake("That is the number of negatives. Turn it into a share of all the rows.")
+def count_for_share(y):
+    return np.sum(y == 0)
+
+
+@mistake("That is the negatives for each positive. The article divides by all the rows.")
+def negatives_per_positive(y):
+    return np.sum(y == 0) / np.sum(y == 1)
+
+
+@also_right
+def weight_by_complement(y):
+    return 1 - y.mean()
+
+
+# %% [markdown]
+# `class_weights` gives both weights, and `loss_by_class` gives the weighted sums.
 
 # %%
-loss_by_class(y, p, weights=class_weights(y))
+article_weights = class_weights(y)
+article = loss_by_class(y, p, weights=article_weights)
+print(article_weights)
+print(f"with weights, positives: {article.positive:.2f}   negatives: {article.negative:.2f}")
 
 # %% [markdown]
-# scikit-learn reports the mean loss of a row. Given the same weights, it should agree with us.
+# Now it is 21.81 against 20.99, as in the article. scikit-learn's `log_loss` takes one weight for
+# each row, and should give the same total.
 
 # %%
 from sklearn.metrics import log_loss
 
-row_weights = np.where(y == 1, positive_weight, negative_weight)
-total = log_loss(y, p, sample_weight=row_weights, normalize=False)
-print(f"scikit-learn: total {total:.2f}, mean {total / len(y):.2f}")
+row_weights = np.where(y == 1, 0.75, 0.25)
+print(f"course_lib:   {article.positive + article.negative:.2f}")
+print(f"scikit-learn: {log_loss(y, p, sample_weight=row_weights, normalize=False):.2f}")
 
 # %% [markdown]
 # <!-- generated: library losses.class_weights losses.loss_by_class -->
@@ -139,89 +217,102 @@ print(f"scikit-learn: total {total:.2f}, mean {total / len(y):.2f}")
 #
 # Two sums as close as 21.81 and 20.99 make the weights look exact. But they come from one random
 # draw. Let us repeat the article's recipe many times: random probabilities, rounded to two places.
-# Each row of `draws` is one whole experiment.
+# Each row of `draws` is one whole experiment, and `sum(axis=1)` adds along each row.
 
 # %%
 draws = np.random.default_rng(0).random((200_000, 100)).round(2)
 positive_sums = -np.log(draws[:, y == 1] + tiny).sum(axis=1)
 negative_sums = -np.log(1 - draws[:, y == 0] + tiny).sum(axis=1)
-ratios = (positive_weight * positive_sums) / (negative_weight * negative_sums)
+ratios = (0.75 * positive_sums) / (0.25 * negative_sums)
 
-# %%
-article_ratio = (positive_weight * positive_loss) / (negative_weight * negative_loss)
+# %% drawing
+from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plot, show, slider
+
+article_ratio = article.positive / article.negative
 low, high = np.percentile(ratios, [2.5, 97.5])
 as_close = np.mean(np.abs(ratios - 1) <= abs(article_ratio - 1))
-print(f"the article's ratio: {article_ratio:.2f}")
-print(f"the middle 95% of {len(ratios):,} reruns: {low:.2f} to {high:.2f}")
-print(f"reruns at least as close to 1 as the article: {as_close:.0%}")
-
-# %%
+summary = (
+    f"the article's ratio: {article_ratio:.2f}\n"
+    f"the middle 95% of {len(ratios):,} reruns: {low:.2f} to {high:.2f}\n"
+    f"reruns at least as close to 1 as the article: {as_close:.0%}"
+)
 ax = new_plot("the positives' loss divided by the negatives' loss", "reruns", xlim=(0, 2.5))
 bins = np.linspace(0, 2.5, 101)
 ax.hist(positive_sums / negative_sums, bins, color=BASELINE, alpha=0.5, label="without weights")
 ax.hist(ratios, bins, color="C2", alpha=0.8, label="with weights")
 ax.axvline(article_ratio, color="black", linestyle="--", label="the article's draw, with weights")
 ax.legend()
-show(
+reruns = show(
     ax,
     alt="Two histograms of the loss ratio. Without weights it lies near one third. With weights "
     f"it lies around one, but spreads from about {low:.2f} to {high:.2f}.",
 )
 
-# %% [markdown]
-# The weights move the whole pile to 1, so they are right *on average*. A single draw often lands
-# far from it: the middle 95% runs from 0.57 to 1.82, and only 11% of reruns come as close as the
-# article did.
+# %% [markdown] question="05-reruns" given=["9", "10"]
+# In how many reruns are the two weighted sums at least as close as the article's?
 #
-# The long tail on the right has a cause that you can see in the two most extreme cases.
+# - [ ] About 9 in 10
+#   That would need steady sums. With only 25 positives, a few bad guesses move their sum a lot.
+# - [ ] About half
+#   That would make the article's draw a typical one. It was luckier than that.
+# - [x] About 1 in 10
+#
+# The weights move the whole pile to about 1, so they are right *on average*. A single draw often
+# lands far away: the middle 95% runs from 0.57 to 1.82, and only 11% come as close as the article.
+
+# %%
+ask("05-reruns", reruns, summary)
+
+# %% [markdown]
+# Two details of the recipe matter: the rounding, and `tiny`. Look at the extreme cases.
 
 # %%
 print(f"a positive whose probability was rounded to 0: {-np.log(0 + tiny):.1f}")
 print(f"a positive whose probability is exactly 1:     {-np.log(1 + tiny):.7f}")
+mean_price = -np.log(np.random.default_rng(0).random(1_000_000)).mean()
+print(f"a random guess without rounding, on average:   {mean_price:.2f}")
 
-# %% [markdown]
+# %% [markdown] given=["18.75"]
 # One rounded zero costs 16.1, more than half of what all 25 positives paid in the article. That
 # price comes from our choice of `tiny`, not from the data. Adding `tiny` also makes a perfect
-# prediction cost slightly *less* than nothing. For that reason `loss_by_class` adds nothing. It
-# only raises a probability that is below `tiny`.
+# prediction cost slightly *less* than nothing. So `loss_by_class` adds nothing. It only raises a
+# probability that is below `tiny`.
 #
-# Without rounding, a random guess costs 1 on average. So the sums that we should expect are simply
-# the sizes of the classes.
-
-# %%
-unrounded = np.random.default_rng(0).random((20_000, 100))
-mean_price = -np.log(unrounded).mean()
-for name, rows, weight in [("positives", 25, positive_weight), ("negatives", 75, negative_weight)]:
-    expected = rows * round(mean_price, 2)
-    print(f"{name}: {rows} x {mean_price:.2f} = {expected:.0f}, weighted {weight * expected:.2f}")
-
-# %% [markdown]
-# With weights, both classes expect 18.75. That equality is the real reason for the recipe.
+# Without rounding, a random guess costs 1 on average. So we expect the sums 25 and 75. With
+# weights, both become 18.75: that is 0.75 × 25, and also 0.25 × 75. This is the real reason for the
+# recipe.
 #
 # ## What does the loss ask for?
 #
 # Random guesses are only where training starts. Take the simplest model that can learn: it ignores
-# the patient, and gives everyone the same probability.
-#
-# **Predict.** For our 25 positives and 75 negatives, which constant has the lowest loss?
+# the patient, and gives everyone the same probability. We try each constant, without weights.
 
 # %%
 constants = np.linspace(0.01, 0.99, 99)
-totals = [len(y) * loss_by_class(y, np.full(len(y), constant)).mean for constant in constants]
-best = constants[np.argmin(totals)]
-print(f"best constant: {best:.2f}")
-print(loss_by_class(y, np.full(len(y), best)))
+losses = [loss_by_class(y, np.full(100, constant)).mean for constant in constants]
+best = constants[np.argmin(losses)]
 
-# %% [markdown]
-# The best constant is 0.25, the prevalence. That is an honest answer: a quarter of these patients
-# are ill. Notice also that the positives now pay *more* than the negatives, 34.66 against 21.58.
-# A class's loss follows its size only while the model knows nothing.
+# %% [markdown] question="05-best-constant" given=["0.5"]
+# For our 25 positives and 75 negatives, which constant has the lowest loss? Guess a number from 0
+# to 1.
 #
-# Now give the positives more weight, and watch the lowest point. Try to put it at 0.5. Then lower
-# the number of positives, and try again.
-
+# - [=] 0.25
+#
+# It is the prevalence, and that is an honest answer: a quarter of these patients are ill. A
+# constant near 0 would be best for accuracy, but then each positive pays a huge price.
+#
+# The positives now pay *more* than the negatives, 34.66 against 21.58. A class's loss follows its
+# size only while the model guesses at random.
 
 # %%
+ask("05-best-constant", f"best constant: {best:.2f}", loss_by_class(y, np.full(100, best)))
+
+# %% [markdown]
+# Now let one positive count as several votes, and watch the lowest point. Try to put it at 0.5.
+# Then change the number of positives, and try again. Compare the votes each time.
+
+
+# %% drawing
 def move_weight(ax, positive_counts_as, positives):
     on_positives = -positive_counts_as * positives * np.log(constants)
     on_negatives = -(100 - positives) * np.log(1 - constants)
@@ -237,7 +328,6 @@ def move_weight(ax, positive_counts_as, positives):
     )
 
 
-# %%
 ax = new_plot("the probability given to everyone", "loss per vote", xlim=(0, 1), ylim=(0, 2))
 ax.plot([], "--", color=POSITIVE, label="from positives")
 ax.plot([], ":", color=NEGATIVE, label="from negatives")
@@ -248,14 +338,51 @@ explore(
     move_weight,
     alt="The loss of a constant prediction. The total has one lowest point, which moves to the "
     "right as the positives get more weight.",
-    positive_counts_as=slider([1, 2, 3, 4, 6, 9, 13, 19, 30, 49]),
-    positives=slider([2, 5, 10, 25, 50], start=25),
+    positive_counts_as=slider([1, 2, 3, 4, 6, 9, 13, 19, 30, 49], start=6),
+    positives=slider([2, 5, 10, 25, 50], start=10),
 )
 
+# %% [markdown] given=["60", "90", "0.4"]
+# **Your turn.** Write the rule that you found: the best constant, when each positive has `weight`
+# votes and each negative has one. Hint: 60 votes against 90 give 0.4.
+
+
+# %% answer="05-step-votes" gap="weight * positives / (weight * positives + negatives)"
+def best_constant(positives, negatives, weight):
+    return weight * positives / (weight * positives + negatives)
+
+
+# %% cases
+def _votes(rng):
+    return int(rng.integers(2, 30)), int(rng.integers(50, 200)), int(rng.integers(2, 20))
+
+
+cases(examples=[(10, 90, 6), (25, 75, 3), (5, 95, 1)], draw=_votes)
+
+
+@mistake("That is the share of the rows. Count each positive `weight` times.")
+def weight_left_out(positives, negatives, weight):
+    return positives / (positives + negatives)
+
+
+@mistake("The extra votes belong in the total too. Otherwise the result can be above 1.")
+def weight_on_top_only(positives, negatives, weight):
+    return weight * positives / (positives + negatives)
+
+
+@mistake("That compares the two classes. Divide the positives' votes by *all* the votes.")
+def votes_against_votes(positives, negatives, weight):
+    return weight * positives / negatives
+
+
+@also_right
+def constant_by_complement(positives, negatives, weight):
+    return 1 - negatives / (negatives + weight * positives)
+
+
 # %% [markdown]
-# With 25 positives, the lowest point reaches 0.5 when one positive counts as three negatives. That
-# is the ratio of the article's weights. The rule is always the same: the best constant is the
-# positives' share *of the votes*. **Weights make the model act as if the disease were common.**
+# The article's weights give both classes the same number of votes, so the best constant becomes
+# 0.5. **Weights make the model act as if the disease were common.**
 #
 # ## Training with and without weights
 #
@@ -272,7 +399,7 @@ weights
 
 # %% [markdown]
 # The weights come from the training labels only. We fit the same logistic regression twice.
-# `penalty=0` makes it minimise the loss and nothing else.
+# `penalty=0` tells it to lower the loss and nothing else.
 
 # %%
 from sklearn.impute import SimpleImputer
@@ -290,59 +417,74 @@ weighted = fit_and_predict(LogisticClassifier(penalty=0, weights=weights))
 
 # %%
 results = {
-    "always zero": confusion(y_test, np.zeros_like(y_test)),
     "plain, threshold 0.5": confusion(y_test, plain >= 0.5),
     "weighted, threshold 0.5": confusion(y_test, weighted >= 0.5),
 }
 scorecard(results)
 
 # %% [markdown]
-# The plain model is the always-zero rule in disguise. The weighted model finds 44 of the ill
-# patients and misses 13, at the price of 410 false alarms.
-#
-# It is tempting to say that the weighted model has *learned more* about diabetes. Before you say
-# so, compare the two models patient by patient.
+# The plain model is the always-zero rule: it flags nobody. The weighted model finds 44 of the ill
+# patients and misses 13, at the price of 410 false alarms. Has it *learned more* about diabetes? We
+# give the plain model a second chance, and lower its threshold to the prevalence.
 
 # %%
 prevalence = y_train.mean()
+results[f"plain, threshold {prevalence:.3f}"] = confusion(y_test, plain >= prevalence)
+
+# %% drawing
 ax = new_plot("the plain model's probability", "the weighted model's probability", ylim=(0, 1))
 ax.scatter(plain[y_test == 0], weighted[y_test == 0], s=8, color=NEGATIVE, label="healthy")
 ax.scatter(plain[y_test == 1], weighted[y_test == 1], marker="x", color=POSITIVE, label="ill")
 ax.axhline(0.5, color=BASELINE, linestyle="--", linewidth=1, label="weighted model flags above")
 ax.axvline(prevalence, color=BASELINE, linestyle=":", label="the prevalence")
 ax.legend(loc="lower right")
-show(
+both_models = show(
     ax,
     alt="Each patient's weighted probability against the plain one. The points lie on one rising "
     "curve, which passes one half where the plain probability equals the prevalence.",
 )
 
-# %% [markdown]
-# The patients lie along one rising curve. Both models put them in nearly the same order, and the
-# weighted model only says larger numbers. It reaches 0.5 where the plain model reaches the
-# prevalence. So we should get the same result from the plain model with a lower threshold.
+# %% [markdown] question="05-second-chance"
+# How does the plain model do at this low threshold, compared with the weighted model?
+#
+# - [x] It finds about as many, with about as many false alarms.
+# - [ ] It finds about as many, but with far more false alarms.
+#   That would happen if it put the patients in a worse order. The figure shows that it does not.
+# - [ ] It still finds far fewer.
+#   It looked as if it had ignored the ill. But it did give them higher numbers, only all below 0.5.
+#
+# It finds 45, with 398 false alarms. In the figure, the patients lie along one rising curve. Both
+# models put them in nearly the same order, and the weighted model only says larger numbers. The
+# plain model knew as much all along. What was wrong was the threshold of 0.5.
 
 # %%
-results[f"plain, threshold {prevalence:.3f}"] = confusion(y_test, plain >= prevalence)
-scorecard(results)
+ask("05-second-chance", scorecard(results), both_models)
 
 # %% [markdown]
-# The plain model now finds 45, with 398 false alarms. It knew as much all along. What was wrong
-# was the threshold of 0.5. The weights, meanwhile, have done some damage.
+# Now look at the probabilities themselves. We add a second kind of model. **Boosting** builds many
+# small decision trees, and each one corrects the errors of those before it. In scikit-learn, you
+# ask for weights with `class_weight="balanced"`, here and in `LogisticRegression`.
 
 # %%
-print(f"patients who are ill:              {y_test.mean():.1%}")
-print(f"mean probability, plain model:     {plain.mean():.1%}")
-print(f"mean probability, weighted model:  {weighted.mean():.1%}")
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+boosted = fit_and_predict(HistGradientBoostingClassifier(class_weight="balanced"))
+print(f"patients who are ill:                 {y_test.mean():.1%}")
+print(f"mean probability, plain model:        {plain.mean():.1%}")
+print(f"mean probability, weighted model:     {weighted.mean():.1%}")
+print(f"mean probability, weighted boosting:  {boosted.mean():.1%}")
 
 # %% [markdown]
 # The weighted model tells the average patient that their risk is 39.7%, where 4.5% are ill. Its
-# output can still rank patients, but it is no longer a probability that you could tell them.
-# [Lesson 09](09_calibration.ipynb) repeats this over many splits, and shows how to undo it.
+# output can still rank patients, but it is not a risk that you could tell them.
+#
+# Boosting moves much less. Its trees can learn the few ill training patients one by one, so the
+# weights raise the numbers mostly near those patients. How far weights move a model depends on the
+# model. [Lesson 09](09_calibration.ipynb) shows how to get true risks back.
 #
 # ## A trap: the same weights, a different model
 #
-# scikit-learn's `class_weight="balanced"` gives each class the weight
+# `class_weight="balanced"` gives each class the weight
 # $\text{rows} / (2 \times \text{rows in the class})$. Compare these with the article's weights.
 
 # %%
@@ -352,15 +494,16 @@ print(f"negative: {balanced[0]:6.3f} = {balanced[0] / weights.negative:.1f} x th
 
 # %% [markdown]
 # Both are 11.6 times larger. Multiplying a whole loss by a constant does not move its lowest point,
-# so the fit should be the same. But most models add a **penalty** for large coefficients to the
-# loss; scikit-learn does so unless you turn it off. The penalty is not multiplied.
+# so the fit should be the same. But a logistic regression usually adds a **penalty** to the loss.
+# It keeps the *coefficients* small: the numbers by which the model multiplies the features.
+# scikit-learn adds one unless you turn it off, and the weights do not multiply it.
 
 # %%
 gaps = {}
 for penalty in [0, 1, 100]:
-    article = fit_and_predict(LogisticClassifier(penalty=penalty, weights=weights))
-    rescaled = fit_and_predict(LogisticClassifier(penalty=penalty, weights="balanced"))
-    gaps[f"penalty {penalty}"] = {"largest gap in a probability": np.abs(article - rescaled).max()}
+    small = fit_and_predict(LogisticClassifier(penalty=penalty, weights=weights))
+    large = fit_and_predict(LogisticClassifier(penalty=penalty, weights="balanced"))
+    gaps[f"penalty {penalty}"] = {"largest gap in a probability": np.abs(small - large).max()}
 table(gaps)
 
 # %% [markdown]
@@ -372,40 +515,58 @@ table(gaps)
 #
 # - Every row has one vote in the loss, so at the start of training the large class pulls hardest.
 # - Weighting each class by the other's share makes the two sums equal on average, not in each draw.
-# - In a logistic regression, weights do nearly the same as a lower threshold.
-# - A weighted model's probabilities are too high. Do not report them as risks.
+# - In a logistic regression, weights do nearly the same as a lower threshold. In models made of
+#   trees, they also change the order of the patients, for better or worse. With any model, compare
+#   with a lower threshold before you give the weights credit.
+# - Weights push probabilities up: far in a logistic regression, and less in deep trees. Do not
+#   report them as risks.
 #
 # ## Test yourself
 
-# %% [markdown] given=["1,000", "20", "0.98", "0.02", "980", "19.6", "0.6", "60%", "3%"]
-# **1.** A training set has 1,000 rows, and 20 are positive. Which weights does the article's recipe
-# give?
+# %% [markdown] question="05-test-weight" given=["1,000", "20", "0.98", "0.02", "980", "19.6"]
+# **1.** A training set has 1,000 rows, and 20 are positive. Which weight does the article's recipe
+# give to a positive?
 #
-# <details><summary>Answer</summary>
+# - [=] 0.98
 #
-# 0.98 for a positive and 0.02 for a negative. Each class then has the same total weight:
-# 20 × 0.98 = 980 × 0.02 = 19.6.
+# It is the negatives' share of the rows, and a negative gets 0.02. Each class then has the same
+# total weight: 20 × 0.98 = 980 × 0.02 = 19.6.
+
+# %%
+ask("05-test-weight")
+
+# %% [markdown] question="05-test-risk" given=["0.6", "60%", "30%", "3%"]
+# **2.** A logistic regression trained with those weights gives a patient 0.6. What is the patient's
+# real risk?
 #
-# </details>
+# - [ ] About 60%
+#   That would be true if half of all patients were ill, as the weights told the model.
+# - [ ] About 30%
+#   The weights do much more than double the number. They turn 0.02 into 0.5.
+# - [x] About 3%
 #
-# **2.** A model trained with those weights gives a patient 0.6. Is the patient's risk 60%?
+# The model says 0.5 where the real risk is the prevalence, 0.02. A patient at 0.6 is only a little
+# above that.
+
+# %%
+ask("05-test-risk")
+
+# %% [markdown] question="05-test-recall"
+# **3.** A colleague adds class weights, and recall rises from 0 to 0.6. Think of the cheats of
+# lesson 02. What would show that the model now tells ill from healthy better?
 #
-# <details><summary>Answer</summary>
+# - [ ] Nothing more is needed, because recall rose.
+#   The always-one rule has a recall of 1, and knows nothing.
+# - [x] It raises fewer false alarms than the old model does at the same recall.
+# - [ ] Its F1 at the threshold 0.5 is higher than the old model's.
+#   The old F1 was 0. Even flagging at random beats that.
 #
-# No. The model acts as if half of all patients were ill, so 0.5 stands for an average patient,
-# whose risk is 0.02. A patient at 0.6 is only a little above average: the risk is about 3%.
-#
-# </details>
-#
-# **3.** A colleague adds class weights, and recall rises from 0 to 0.6. They conclude that the
-# model has become better at telling ill from healthy. What would you check?
-#
-# <details><summary>Answer</summary>
-#
-# Lower the old model's threshold until it has the same recall, and count the false alarms of both.
-# If the counts are about equal, the weights moved the threshold and taught the model nothing.
-#
-# </details>
-#
+# Lower the old model's threshold until it finds as many. If the false alarms are then about equal,
+# the weights only moved the threshold.
+
+# %%
+ask("05-test-recall")
+
+# %% [markdown]
 # Practise in [exercise set 05](../exercises/05_weighted_loss.ipynb). Then go on to
 # [lesson 06](06_resampling.ipynb), which changes the data instead of the loss.
