@@ -14,7 +14,7 @@ import textwrap
 import time
 import warnings
 from collections.abc import Iterator
-from itertools import pairwise, permutations, product
+from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ SECONDS = 4  # Of processor time, for all the edits together.
 LINES = 30_000  # An edit can make a loop endless.
 # Code that acts on the world, or that could swallow the signal to stop, is not edited.
 HANDS_OFF = re.compile(r"\b(open|input|display|plt|os|Path|global|BaseException)\b|except:")
+FOUND = "One small change would pass every case. Look at"
 
 # Words that are taken for each other.
 FAMILIES = {
@@ -65,8 +66,8 @@ PATTERNS = [
     (r"\.(sum|mean|min|max|any|all|argmin|argmax)\b(?!\()", r".\1()", "Call it, with `()`."),
     (r"axis *= *0", "axis=1", "Do you need the rows or the columns?"),
     (r"axis *= *1", "axis=0", "Do you need the rows or the columns?"),
-    (r"(?<=[=!]= )0\b", "1", "Which label do you mean here?"),
-    (r"(?<=[=!]= )1\b", "0", "Which label do you mean here?"),
+    (r"(?<=[=!]= )0\b", "1", "Is that the value to compare with?"),
+    (r"(?<=[=!]= )1\b", "0", "Is that the value to compare with?"),
     (r"(?<= )=(?= )", "+=", "It replaces the value each time. Should it add to it?"),
     (r"(?<= )=(?= )", "*=", "It replaces the value each time. Should it build on it?"),
     (r"(?m)^    (?= +return\b)", "", "This `return` ends the loop in its first round."),
@@ -80,14 +81,13 @@ MISSING = [
     ("1 - {}", "Do you need this, or its opposite?"),
     ("-{}", "Is its sign right?"),
     ("abs({})", "Is its sign right?"),
-    ("{} + 1", "It is off by one."),
-    ("{} - 1", "It is off by one."),
-    ("{} ** 2", "A square is missing."),
-    ("{} ** 0.5", "A square root is missing."),
-    ("{} * 2", "A factor of 2 is missing."),
-    ("{} / 2", "It should be halved."),
+    ("{} + 1", "Is it off by one?"),
+    ("{} - 1", "Is it off by one?"),
+    ("{} ** 2", "Is a square missing?"),
+    ("{} ** 0.5", "Is a square root missing?"),
+    ("{} * 2", "Is a factor of 2 missing?"),
+    ("{} / 2", "Should it be halved?"),
     ("{}.T", "Which are its rows, and which its columns?"),
-    ("{} == 1", "To select rows you need True and False. 0 and 1 are read as positions."),
 ]
 
 
@@ -146,9 +146,9 @@ def _worded(source: str, found: list[Edit]) -> str:
         if near == {edit.hint for edit in found}:
             piece = " ".join(source[first.start : first.end].split())
             where = f"`{piece}` in " if piece and not piece.startswith("else:") else ""
-            return f"Look at {where}your line `{_line_of(source, first)}`. {first.hint}"
+            return f"{FOUND} {where}your line `{_line_of(source, first)}`. {first.hint}"
     lines = {_line_of(source, edit) for edit in found}
-    return f"One small change fixes it, in your line `{lines.pop()}`." if len(lines) == 1 else ""
+    return f"{FOUND} your line `{lines.pop()}`." if len(lines) == 1 else ""
 
 
 def _line_of(source: str, edit: Edit) -> str:
@@ -157,7 +157,7 @@ def _line_of(source: str, edit: Edit) -> str:
 
 def _rounds(source: str) -> Iterator[list[list[Edit]]]:
     """The edits that say the most come first. A student who slips once may slip so again."""
-    for kind in (_python_traps, _other_words, _rearranged, _other_values, _extended, _combined):
+    for kind in (_python_traps, _other_words, _rearranged, _other_values, _extended, _selected):
         edits = list(dict.fromkeys(kind(source)))
         alike: dict[object, list[Edit]] = {}
         for edit in edits:
@@ -280,7 +280,7 @@ def _forms(node: Any) -> Iterator[tuple[str, str]]:
     match node:
         case ast.BinOp(left, op, right):
             yield text(ast.BinOp(right, op, left)), "Are the two sides in the right order?"
-            brackets = "Python works this out in another order than you mean. Check the brackets."
+            brackets = "Are the brackets where you mean them?"
             if isinstance(left, ast.BinOp):
                 yield (
                     text(ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))),
@@ -311,7 +311,7 @@ def _forms(node: Any) -> Iterator[tuple[str, str]]:
                     "With no `axis`, it takes the whole table.",
                 )
             if text(function) == "len":
-                yield f"sum({text(first)})", "That counts every row, and not only the ones marked."
+                yield f"sum({text(first)})", "Should that count every row?"
         case ast.Subscript(value, index):
             yield text(value), f"Does `[{text(index)}]` belong there?"
             yield text(index), "Do you need the selected values, or the selection itself?"
@@ -325,14 +325,14 @@ def _extended(source: str) -> Iterator[Edit]:
             yield Edit(start, end, f"({form.format(f'({source[start:end]})')})", hint)
 
 
-def _combined(source: str) -> Iterator[Edit]:
-    """Bring in a second variable: as a selection of rows, or as a term."""
-    own = _variables(source)
-    rows = [ast.unparse(n.slice) for n, *_ in _nodes(source) if isinstance(n, ast.Subscript)]
-    for node, start, end in _nodes(source):
+def _selected(source: str) -> Iterator[Edit]:
+    own, nodes = _variables(source), list(_nodes(source))
+    indexes = [node.slice for node, *_ in nodes if isinstance(node, ast.Subscript)]
+    for node, start, end in nodes:
+        if node in indexes:
+            hint = "To select rows you need True and False. 0 and 1 are read as positions."
+            yield Edit(start, end, f"({source[start:end]}) == 1", hint)
         if isinstance(node, ast.Name) and node.id in own:
             hint = "Do you need all of it, or only some of its rows?"
-            yield from (Edit(start, end, f"{node.id}[{some}]", hint) for some in rows + own)
-            hint = "Something must be added to it, or taken from it."
-            for sign, term in product("+-", own):
-                yield Edit(start, end, f"({node.id} {sign} {term})", hint)
+            for some in [*map(ast.unparse, indexes), *own]:
+                yield Edit(start, end, f"{node.id}[{some}]", hint)

@@ -63,7 +63,7 @@ def _general_hint(task: Task, verdict: Verdict, trial: Trial) -> str:
     answer, trials = verdict.answer, verdict.trials
     hint = slip_in_form(task, trials, trial) or slip_in_results(task, trials, trial)
     if answer and not hint:
-        hint = slip_in_code(task, answer, trials) or unused_argument(task, answer)
+        hint = unused_argument(task, answer) or slip_in_code(task, answer, trials)
     meant = not answer or mentions_nan(answer)
     hint = hint or spreading_nan(trial, may_be_meant=meant) or wrong_part(task, trials, trial)
     if all(t.passed for t in trials[len(task.examples) :]):

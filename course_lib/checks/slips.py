@@ -7,13 +7,13 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from course_lib.checks.attempts import Attempt, Opaque
-from course_lib.checks.judging import Trial, expected_of, observed
+from course_lib.checks.judging import Trial, observed
 from course_lib.checks.task import Task
 from course_lib.checks.values import same
 
@@ -21,17 +21,17 @@ Slip = Callable[[Trial], Any]  # What an answer with this slip would have return
 
 # Each turns the right result into the student's.
 OF_THE_RESULT: dict[str, Callable[[Any], Any]] = {
-    "That is a percentage. Return a share from 0 to 1.": lambda x: 100 * x,
-    "That is 100 times too small. A share needs no division by 100.": lambda x: x / 100,
+    "That is 100 times too large, like a percentage for a share.": lambda x: 100 * x,
+    "That is 100 times too small.": lambda x: x / 100,
     "That is the opposite: 1 minus the right result. Which side is asked for?": lambda x: 1 - x,
     "That is upside down: 1 divided by the right result.": lambda x: 1 / x,
-    "The sign is reversed. Check the order of your subtraction.": lambda x: -x,
+    "The sign is reversed. Is a subtraction the wrong way round?": lambda x: -x,
     "The sign is lost. The result may be negative.": np.abs,
     "That is half of the right result. A factor of 2 is missing.": lambda x: x / 2,
     "That is twice the right result.": lambda x: 2 * x,
     "That is the square of the right result. Is a square root missing?": np.square,
-    "That is 1 too high. Check where your counting starts and stops.": lambda x: x + 1,
-    "That is 1 too low. Check where your counting starts and stops.": lambda x: x - 1,
+    "That is always exactly 1 too high.": lambda x: x + 1,
+    "That is always exactly 1 too low.": lambda x: x - 1,
     "The decimals are cut off. `//`, `int` and an array of integers all do that.": np.trunc,
     "The result is undefined here. Return `np.nan`, not 0.": np.nan_to_num,
     "Those are positions. Return True or False for every row.": np.flatnonzero,
@@ -74,17 +74,15 @@ OF_THE_ERROR = [
 
 
 def slip_in_results(task: Task, trials: list[Trial], shown: Trial) -> str:
-    """Name how the results differ from the right ones or, failing that, how the input was read."""
+    """Name how the results differ from the right ones."""
     if shown.got.error or task.observe:
         return ""
     # A constant fits many kinds by chance, unless it fails on special cases only.
     ordinary = trials[len(task.examples) :]
     if not ordinary[0].passed and _is_constant(ordinary):
         return ""
-    for slips in (_of_the_result(task, shown), _of_the_input(task, shown)):
-        if found := {hint for hint, slip in slips if _fits(task, slip, trials, shown)}:
-            return found.pop() if len(found) == 1 else ""
-    return ""
+    found = {hint for hint, slip in _slips(task, shown) if _fits(task, slip, trials, shown)}
+    return found.pop() if len(found) == 1 else ""
 
 
 def _is_constant(trials: list[Trial]) -> bool:
@@ -92,6 +90,7 @@ def _is_constant(trials: list[Trial]) -> bool:
 
 
 def _fits(task: Task, slip: Slip, trials: list[Trial], shown: Trial) -> bool:
+    """An edge case is passed over where a division or the like leaves nothing to compare."""
     for trial in [shown, *trials]:
         is_edge = trial is not shown and any(trial is t for t in trials[: len(task.examples)])
         try:
@@ -112,7 +111,7 @@ def _is_undefined(value: Any) -> bool:
     return value is None or (isinstance(value, float | np.ndarray) and not np.isfinite(value))
 
 
-def _of_the_result(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
+def _slips(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
     def of(change: Callable[[Any], Any]) -> Slip:
         return lambda trial: change(np.asarray(trial.expected.result, dtype=float))
 
@@ -131,32 +130,6 @@ def _of_the_result(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
     orders = permutations(range(len(right))) if isinstance(right, tuple) and len(right) < 5 else []
     for slip in (of(np.flip), *map(in_order, orders)):
         yield WRONG_ORDER, slip
-
-
-def _of_the_input(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
-    def given(changed: Callable[[Any], dict[int, Any]]) -> Slip:
-        def slip(trial: Trial) -> Any:
-            case = tuple((dict(enumerate(trial.case)) | changed(trial.case)).values())
-            return expected_of(task, task.answer, case).result
-
-        return slip
-
-    def swapped(a: int, b: int) -> Slip:
-        return given(lambda case: {a: case[b], b: case[a]})
-
-    def opposite(*places: int) -> Slip:
-        return given(lambda case: {place: 1 - case[place] for place in places})
-
-    if shown.got.result is None:  # So is the result of a changed input that is refused.
-        return
-    names = [f"`{name}`" for name in task.parameters]
-    for a, b in combinations(range(len(names)), 2):
-        yield f"That is the result when {names[a]} and {names[b]} change places.", swapped(a, b)
-    labels = [i for i, v in enumerate(shown.case) if np.ndim(v) == 1 and set(v) <= {0, 1}]
-    if len(labels) > 1:
-        yield "That is the result when 0 and 1 change places.", opposite(*labels)
-    for place, name in enumerate(names):
-        yield f"That is the result for the opposite of {name}, 1 minus it.", opposite(place)
 
 
 def slip_in_form(task: Task, trials: list[Trial], shown: Trial) -> str:

@@ -97,7 +97,7 @@ def yet_another_score_to_beat(y):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's recall (2 points)
+# ## Task 2 · Fix a colleague's recall (2 points)
 #
 # At the threshold 0.5, the model below finds both ill patients. Your colleague's function gives it
 # a poor recall anyway.
@@ -112,7 +112,7 @@ def colleagues_recall(y, scores, threshold):
 print(colleagues_recall(np.array([1, 1, 0, 0]), np.array([0.9, 0.5, 0.2, 0.1]), 0.5))
 
 # %% [markdown]
-# There are two bugs. Write the mended function with numpy only. `y` holds at least one positive.
+# There are two bugs. Write the fixed function with numpy only. `y` holds at least one positive.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -419,6 +419,13 @@ table(results)
 # A manager writes: "The threshold 0.5 is clearly more accurate, so we will use it." Reply in three
 # to five sentences. Work out the baseline's accuracy, and say what you need to know before you
 # choose a threshold.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="01-answer-the-manager"
 # **Model answer.** Only 76 of the 1,576 patients are positive, so the always-zero rule has an

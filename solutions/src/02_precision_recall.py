@@ -172,7 +172,7 @@ def yet_another_f1_to_beat(prevalence):
 
 
 # %% [markdown]
-# ## Task 3 · Mend a colleague's report (2 points)
+# ## Task 3 · Fix a colleague's report (2 points)
 #
 # A colleague gets files from many hospitals. In some the rare illness has the label 1, and in
 # others it has the label 0. In the file below, the model finds one of the two ill patients, with no
@@ -280,6 +280,14 @@ def precision_zero_when_undefined(y, predicted):
     return list(np.nan_to_num(_report(y, predicted, _rarer(y))))
 
 
+@mistake(
+    "You exchanged 0 and 1 in only one of the two arrays. The truth and the predictions must "
+    "use the same labels."
+)
+def one_array_flipped(y, predicted):
+    return _report(y if _rarer(y) else 1 - y, predicted, 1)
+
+
 @also_right
 def another_mended_report(y, predicted):
     return _report(y, predicted, _rarer(y))
@@ -359,6 +367,7 @@ cases(
         ([6, 6, 3], [2, 5, 1], 10),
         ([7, 7, 2], [3, 3, 6], 10),
         ([0], [0], 5),
+        ([0, 0], [4, 0], 5),
     ],
     draw=_candidates,
     any_order=True,
@@ -371,6 +380,14 @@ cases(
 )
 def undefined_kept(tp, fp, positives):
     return {*shortlist(tp, fp, positives), *np.flatnonzero(tp + fp == 0).tolist()}
+
+
+@mistake(
+    "You dropped a model that finds nobody, although nothing beats it. If it raises false alarms, "
+    "its precision is 0. Precision is undefined only when tp + fp is 0."
+)
+def zero_taken_for_undefined(tp, fp, positives):
+    return [i for i in shortlist(tp, fp, positives) if tp[i] > 0]
 
 
 @mistake(
@@ -397,6 +414,14 @@ def equals_dropped(tp, fp, positives):
 )
 def best_f1_only(tp, fp, positives):
     return {int(np.argmax(tp / (tp + fp + positives)))}
+
+
+@mistake(
+    "Precision alone decided, unless it tied. That is how `>` compares two pairs. Compare "
+    "precision and recall separately."
+)
+def precision_decides(tp, fp, positives):
+    return _unbeaten(tp, fp, lambda lead: np.where(lead[:, 0], lead[:, 0], lead[:, 1]) > 0)
 
 
 @also_right
@@ -437,6 +462,13 @@ scorecard(results, "precision", "recall", "f1", "balanced_accuracy", digits=2)
 # Ana says: "Its F1 is far below 0.5, so it is worse than tossing a coin." Ben says: "Its balanced
 # accuracy is above 0.7, so most of the people it flags are positive." Correct each of them with
 # numbers from the table, in three to five sentences.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="02-two-verdicts"
 # **Model answer.** Ana uses the wrong baseline: guessing scores 0.5 on balanced accuracy, not on

@@ -159,7 +159,7 @@ def yet_another_chance_of_none(rows, positives, test_rows):
 
 
 # %% [markdown]
-# ## Task 3 · Mend a colleague's split (3 points)
+# ## Task 3 · Fix a colleague's split (3 points)
 #
 # A colleague wrote a stratified split. They asked for 20% of 1,000 rows in the test set and 20% in
 # the validation set. The sizes look odd.
@@ -499,11 +499,18 @@ table(plans)
 # They want to report the accuracy on the last rows. If you object, they will use `test=0.02`, "as
 # the article does". In three to five sentences, say what went wrong with the first split, and which
 # share you advise.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="03-review-a-split"
 # **Model answer.** The last rows hold no positive, although the prevalence is 4.8%, so the file
 # must be sorted. On those rows recall is undefined, and the always-zero rule would have perfect
-# accuracy. A stratified split mends that, but the article's 2% is meant for about 10 million rows:
+# accuracy. A stratified split fixes that, but the article's 2% is meant for about 10 million rows:
 # here it gives 3 positives, so one patient moves recall by a third. I advise `test=0.3`, which
 # gives 45. The range for recall will still be wide, so the report should state that count.
 #

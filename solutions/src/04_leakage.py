@@ -36,7 +36,7 @@ from course_lib.display import scorecard
 # %% answer="04-familiar-share"
 def familiar_share(train_patients, test_patients):
     # BEGIN SOLUTION
-    # We count rows because a metric does. One patient with many visits can flatter it a great deal.
+    # We count rows because a metric does. One patient with many visits can make it far too good.
     return np.mean(np.isin(test_patients, train_patients))
     # END SOLUTION
 
@@ -187,7 +187,7 @@ def another_usable_rows(day, wait, first_test_day):
 
 
 # %% [markdown]
-# ## Task 3 · Mend a colleague's preparation (2 points)
+# ## Task 3 · Fix a colleague's preparation (2 points)
 #
 # A colleague prepares one feature in two steps. First, fill each gap (NaN) with the median. Second,
 # subtract the mean of the filled values. But something is odd: a test patient's prepared value
@@ -440,6 +440,13 @@ scorecard(results, "recall", "precision", "balanced_accuracy")
 # The colleague writes: "The second model is far better. It cannot be leakage, because I used a
 # pipeline and stratified folds." Reply in three to five sentences. Which result should the clinic
 # expect, and why did those two precautions not help?
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="04-review-a-study"
 # **Model answer.** The clinic should expect the first result. The second model reads

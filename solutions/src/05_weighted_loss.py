@@ -86,7 +86,7 @@ def another_row_weights(y):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's loss (2 points)
+# ## Task 2 · Fix a colleague's loss (2 points)
 #
 # A colleague wanted the mean cross-entropy of a row, with the article's weights. Their function
 # runs, but it gives a good model a *higher* loss than a model that calls everyone ill.
@@ -104,7 +104,7 @@ print(f"good model:   {colleagues_loss(four_patients, np.array([0.9, 0.1, 0.1, 0
 print(f"everyone ill: {colleagues_loss(four_patients, np.array([0.9, 0.9, 0.9, 0.9])):.2f}")
 
 # %% [markdown]
-# There are two bugs. Write the mended function with numpy only, and still divide by the number of
+# There are two bugs. Write the fixed function with numpy only, and still divide by the number of
 # rows. No probability is exactly 0 or 1.
 #
 # <details><summary>Hint 1</summary>
@@ -400,10 +400,17 @@ scorecard(results)
 # The clinic wants to find most of these patients, and also to print each patient's probability in
 # a letter. Which model and threshold do you advise? Give two reasons from the output, in three to
 # five sentences.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="05-advise-the-clinic"
 # **Model answer.** Use the plain model with the threshold 0.05. It finds about as many patients as
-# the weighted model at 0.5, with about as many false alarms, so the weights add nothing to the
+# the weighted model at 0.5, with about as many false alarms, so here the weights add nothing to the
 # search. Its mean probability matches the prevalence. The weighted model's is several times higher,
 # so its letters would frighten patients with risks that are not true.
 #

@@ -189,7 +189,7 @@ def yet_another_rows_to_keep(y, per_positive):
 
 
 # %% [markdown]
-# ## Task 3 · Mend a colleague's study (2 points)
+# ## Task 3 · Fix a colleague's study (2 points)
 #
 # A colleague has wonderful results for colon cancer, from seven facts such as age and waist size.
 
@@ -216,10 +216,11 @@ scorecard({"colleague": confusion(y_test, flagged)}, "recall", "precision")
 # %% [markdown]
 # Only 41 people in that data had colon cancer. Look at the count of found patients again.
 #
-# Write the mended function. It returns the same four arrays in the same order. The test set is a
+# Write the fixed function. It returns the same four arrays in the same order. The test set is a
 # stratified quarter of the patients, and all the others form the training set, which is oversampled
 # to full balance. There is no validation set. You may use `split` and `oversample`. When the check
-# passes, put your function in place of `colleagues_parts` in their study, and run it again.
+# passes, copy the five lines of their study into a new cell *below* the check. Call your function
+# there in place of `colleagues_parts`, and compare the two results.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -253,6 +254,7 @@ def _about_parts(result, X, y):
     trained, tested = (set(map(tuple, part.tolist())) for part in (X_train, X_test))
     label = {tuple(row): value for row, value in zip(X.tolist(), y, strict=True)}
     rows = np.vstack([X_train, X_test]).tolist()
+    most = np.ceil(len(y) / 4)  # scikit-learn rounds the test set up, and then shares it out.
     return {
         "each row has its own label": [label.get(tuple(row)) for row in rows]
         == [*y_train, *y_test],
@@ -260,7 +262,8 @@ def _about_parts(result, X, y):
         "a test patient is also in training": bool(trained & tested),
         "the test set holds copies": len(tested) < len(X_test),
         "the test set is a quarter of each class": all(
-            abs(np.sum(y_test == c) - np.sum(y == c) / 4) < 1 for c in (0, 1)
+            size // 4 <= np.sum(y_test == c) <= np.ceil(size * most / len(y))
+            for c, size in enumerate(np.bincount(y))
         ),
         "the training set is balanced": bool(2 * y_train.sum() == len(y_train)),
     }
@@ -329,6 +332,12 @@ def another_mended_parts(X, y):
 
 
 @also_right
+def mended_parts_by_scikit_learn(X, y):
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.25, stratify=y)
+    return *oversample(X_train, y_train), X_test, y_test
+
+
+@also_right
 def yet_another_mended_parts(X, y):
     held = []
     for label in (0, 1):
@@ -359,7 +368,8 @@ def yet_another_mended_parts(X, y):
 # </details>
 # <details><summary>Hint 2</summary>
 #
-# Repair the counts first. Then F1 is `2 * tp / (2 * tp + fp + fn)`.
+# Work out the real number of false alarms, and keep it in a plain variable `fp`: it need not be a
+# whole number. Then write the formula yourself: F1 is `2 * tp / (2 * tp + fp + fn)`.
 #
 # </details>
 
@@ -468,13 +478,20 @@ scorecard(results, "recall", "precision", "f1", digits=2)
 # Their report compares the F1 of rows A and B, and concludes that SMOTE is essential. Which two
 # rows should they compare, and what would you conclude? Say what is wrong with each of their two
 # rows. Write three to five sentences.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="06-keep-smote"
 # **Model answer.** They should compare C with D. Row B is measured on the rows that the model
 # trained on, and half of those are positive, so its precision and F1 are far above anything the
 # clinic will see. Row A is measured honestly, but at the threshold 0.5 the plain model flags
-# nobody. C and D have similar recall and precision. So SMOTE did about what a lower threshold does,
-# and the team can drop it.
+# nobody. C and D have similar recall and precision. So for this model, SMOTE did about what a lower
+# threshold does, and the team can drop it. Another kind of model needs its own comparison.
 #
 # **Rubric.**
 #

@@ -28,6 +28,8 @@ from course_lib.display import scorecard
 # at your clinic, which is above 0 and below 1. Return the precision that you should expect there.
 # If nobody would be flagged, return `np.nan`.
 #
+# Assume that both rates carry over. They do only if your ill and healthy patients are like theirs.
+#
 # For a recall of 0.8, a false alarm rate of 0.1 and a prevalence of 0.2, the answer is 2/3.
 #
 # <details><summary>Hint 1</summary>
@@ -211,7 +213,7 @@ def yet_another_threshold_for_budget(scores, budget):
 
 
 # %% [markdown]
-# ## Task 3 · Mend a colleague's average precision (2 points)
+# ## Task 3 · Fix a colleague's average precision (2 points)
 #
 # A colleague copied the idea of the queue from the lesson. On the thyroid data, their function
 # gives a perfect result to a model that knows nothing.
@@ -516,6 +518,13 @@ scorecard(results, "precision", "recall", digits=2)
 # A brochure says: "With this ROC AUC, about four in five flagged patients are truly ill." A critic
 # replies: "With this average precision, the model is worse than tossing a coin." Correct both of
 # them, in three to five sentences, with numbers from the output.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="07-read-the-brochure"
 # **Model answer.** The ROC AUC says that an ill patient scores above a healthy one in about four of

@@ -112,6 +112,15 @@ def totals_for_differences(y, careful, eager):
     return _price(confusion(y, eager).fp, confusion(y, careful).fn)
 
 
+@mistake(
+    "You counted all of the eager model's false alarms. The careful one raises some of them "
+    "too, so count only the extra ones."
+)
+def shared_false_alarms_counted(y, careful, eager):
+    before, after = confusion(y, careful), confusion(y, eager)
+    return _price(after.fp, before.fn - after.fn)
+
+
 @also_right
 def another_break_even(y, careful, eager):
     before, after = confusion(y, careful), confusion(y, eager)
@@ -125,7 +134,7 @@ def yet_another_break_even(y, careful, eager):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's F-beta (2 points)
+# ## Task 2 · Fix a colleague's F-beta (2 points)
 #
 # A colleague uses scikit-learn's tumour labels as they come: in both `target` and `predicted`, **0
 # is malignant** and 1 is benign. They want the F-beta for finding malignant tumours. But their
@@ -144,7 +153,7 @@ five_tumours = np.array([0, 0, 1, 1, 1])
 print(f"everything benign: {colleagues_f_beta(five_tumours, np.ones(5), beta=2):.2f}")
 
 # %% [markdown]
-# There are two bugs. Write the mended function with numpy only. It takes the same labels, and
+# There are two bugs. Write the fixed function with numpy only. It takes the same labels, and
 # `beta` is above 0. If no malignant tumour is found, the answer is 0.
 #
 # <details><summary>Hint 1</summary>
@@ -154,7 +163,8 @@ print(f"everything benign: {colleagues_f_beta(five_tumours, np.ones(5), beta=2):
 # </details>
 # <details><summary>Hint 2</summary>
 #
-# Try `beta=2`. How many false alarms should one miss count as, and how many does it count as here?
+# Compare the last line with the formula for F-beta. With `beta=2`, which number should multiply the
+# misses?
 #
 # </details>
 
@@ -166,7 +176,8 @@ def mended_f_beta(target, predicted, beta):
     malignant, flagged = target == 0, predicted == 0
     found = np.sum(malignant & flagged)
     misses, false_alarms = np.sum(malignant & ~flagged), np.sum(~malignant & flagged)
-    # A miss counts beta squared times. A test with beta = 1 would never show this bug.
+    # The formula squares beta. A test with beta = 1 would never show this bug. The square is not
+    # the price of a miss: if you know the prices, compare costs.
     weight = beta**2
     return (1 + weight) * found / ((1 + weight) * found + weight * misses + false_alarms)
     # END SOLUTION
@@ -192,7 +203,7 @@ cases(
 
 @mistake(
     "That is what your colleague's code returns. Check which label it treats as positive, and how "
-    "much a miss counts."
+    "beta enters the formula."
 )
 def both_bugs_left(target, predicted, beta):
     return confusion(target, predicted).f_beta(beta**0.5)
@@ -205,9 +216,7 @@ def benign_still_positive(target, predicted, beta):
     return confusion(target, predicted).f_beta(beta)
 
 
-@mistake(
-    "The classes are right now, but a miss counts beta times. It should count beta squared times."
-)
+@mistake("The classes are right now, but the formula needs beta squared wherever you have beta.")
 def beta_not_squared(target, predicted, beta):
     return confusion(target == 0, predicted == 0).f_beta(beta**0.5)
 
@@ -320,6 +329,15 @@ def one_patient(y, flagged, prevalence, miss):
 def found_for_missed(y, flagged, prevalence, miss):
     c = confusion(y, flagged)
     return 1000 * (miss * prevalence * c.recall + (1 - prevalence) * (1 - c.specificity))
+
+
+@mistake(
+    "You divided the hospital's false alarms by all its patients. The false alarm rate is a "
+    "share of the healthy."
+)
+def rate_measured_on_all_rows(y, flagged, prevalence, miss):
+    c = confusion(y, flagged)
+    return 1000 * (miss * prevalence * (1 - c.recall) + (1 - prevalence) * c.fp / len(y))
 
 
 @also_right
@@ -508,14 +526,21 @@ scorecard(results, "f1", digits=2)
 # The manager says: "F1 is the standard metric for rare classes, so we use threshold A, and we
 # publish this table." Work out the total cost of each row. Then answer both parts of the manager's
 # plan, in three to five sentences.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="08-answer-the-manager"
 # **Model answer.** Each row costs 30 × misses + false alarms: 1,710 for always zero, 1,207 for
-# always one, 1,100 for threshold A and 745 for threshold B. F1 counts a miss and a false alarm
-# alike, but these doctors do not, so I advise B although its F1 is lower. Threshold A is only a
-# little cheaper than testing everyone. Both thresholds were chosen on these same rows, so this
-# table is too hopeful to publish. Fix threshold B, and publish its counts and its cost on the test
-# set, beside the baselines.
+# always one, 1,100 for threshold A and 745 for threshold B. F1 knows nothing of the doctors'
+# price for a miss, so I advise B although its F1 is lower. Threshold A is only a little cheaper
+# than testing everyone. Both thresholds were chosen on these same rows, so this table is too
+# hopeful to publish. Keep threshold B, and publish its counts and its cost on the test set, beside
+# the baselines.
 #
 # **Rubric.**
 #

@@ -122,7 +122,7 @@ def yet_another_brier_saved(y, p):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's diagram (2 points)
+# ## Task 2 · Fix a colleague's diagram (2 points)
 #
 # A colleague wants to know how far one dot of a reliability diagram lies from the diagonal: what
 # the model predicted in that bin, minus what happened. They try a case that is perfectly
@@ -141,7 +141,7 @@ one_in_ten = np.array([1, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 print(f"{colleagues_overestimate(one_in_ten, np.full(10, 0.1), 0, 0.5):.2f}")
 
 # %% [markdown]
-# There are two bugs. The line that chooses the rows is right. Write the mended function, and return
+# There are two bugs. The line that chooses the rows is right. Write the fixed function, and return
 # `np.nan` for a bin with no rows.
 #
 # The result keeps its sign: it is negative when the model predicts too little.
@@ -476,19 +476,27 @@ table(rows, digits=4)
 #
 # Answer each claim with numbers from the table, and say how you would repair the weighted model.
 # Write four to six sentences.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="09-read-a-brochure"
 # **Model answer.** The first claim is wrong. The baseline ignores the patient and has almost the
 # same Brier score, which is small only because the disease is rare. The second claim is wrong too:
 # ROC AUC judges only the order of the patients. The weighted model's mean risk is about a third,
-# where fewer than 1 in 100 are ill. I would apply the prior correction, from 0.5 to the training
-# prevalence. With so few ill test patients, checking the result in a reliability diagram would need
-# more data.
+# where fewer than 1 in 100 are ill. I would recalibrate it on held-out rows; because this is a
+# logistic model, the prior correction from 0.5 to the training prevalence should also come close.
+# With so few ill patients, checking either repair in a reliability diagram would need more data.
 #
 # **Rubric.**
 #
 # - 1 point: rejects the first claim by comparing the Brier score with the baseline's.
-# - 1 point: says that ROC AUC cannot see the inflated risks, and proposes the prior correction.
+# - 1 point: says that ROC AUC cannot see the inflated risks, and proposes recalibration on
+#   held-out rows, or the prior correction.
 
 # %% [markdown]
 # ## Your progress

@@ -16,7 +16,7 @@ from course_lib.display import table
 # ## Task 1 · Which way does it fail? (1 point)
 #
 # Coverage says how often a method fails, but not in which direction. An interval that is too high
-# flatters the model, and that is usually the greater danger.
+# makes the model look too good, and that is usually the greater danger.
 #
 # The arrays `low` and `high` hold the ends of many intervals. Return two shares: first the share
 # that lies wholly below `truth`, then the share that lies wholly above it. An interval that ends
@@ -102,7 +102,7 @@ def yet_another_failure_shares(low, high, truth):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's bootstrap (2 points)
+# ## Task 2 · Fix a colleague's bootstrap (2 points)
 #
 # A colleague wrote a percentile bootstrap for recall. Each row of `draws` holds the row numbers of
 # one redrawn test set. The function runs, but its interval is nowhere near the measured recall.
@@ -121,7 +121,7 @@ print("measured recall:", confusion(labels, flagged).recall)
 print("their interval: ", colleagues_bootstrap(labels, flagged, redrawn, 0.95).round(2))
 
 # %% [markdown]
-# There are two bugs, and this output shows only one. Write the mended function, which returns the
+# There are two bugs, and this output shows only one. Write the fixed function, which returns the
 # low end and the high end. Use the given `draws`. Each of them holds at least one positive.
 #
 # <details><summary>Hint 1</summary>
@@ -455,6 +455,13 @@ table({method: {"low": one.low, "high": one.high} for method, one in made.items(
 # be extra safe, we will repeat the bootstrap with a million draws."
 #
 # Answer the clinic in three to five sentences. What can it claim, and what should it do next?
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="10-review-a-report"
 # **Model answer.** The recall rests on the few ill patients, not on all 300. None of them was

@@ -187,7 +187,7 @@ def yet_another_possible_disagreements(positives, found_a, found_b):
 
 
 # %% [markdown]
-# ## Task 3 · Mend a colleague's contest (2 points)
+# ## Task 3 · Fix a colleague's contest (2 points)
 #
 # A colleague has several new models. Each has one row in `val_scores`, for the validation set, and
 # the same row in `test_scores`. `old` holds the old model's scores for the test set. The function
@@ -211,7 +211,7 @@ lows = [colleagues_gain(labels, val, labels, test, old)[0] for val, test, old in
 print(f"studies that claim a sure gain: {np.sum(np.array(lows) > 0)} of {len(lows)}")
 
 # %% [markdown]
-# There are two bugs. Write the mended function, which returns the low end and the high end of the
+# There are two bugs. Write the fixed function, which returns the low end and the high end of the
 # gain. You may use `course_lib`.
 #
 # <details><summary>Hint 1</summary>
@@ -230,7 +230,7 @@ print(f"studies that claim a sure gain: {np.sum(np.array(lows) > 0)} of {len(low
 # %% answer="11-mend-the-contest"
 def mended_gain(y_val, val_scores, y_test, test_scores, old):
     # BEGIN SOLUTION
-    # The rows that choose a winner flatter it, so they must not be the rows that judge it.
+    # A winner looks too good on the rows that chose it, so other rows must judge it.
     best = np.argmax([average_precision(y_val, scores) for scores in val_scores])
     # Subtracting the ends makes two margins cancel, however unsure each is. The luck of a
     # difference has to be measured on the difference.
@@ -290,7 +290,7 @@ def both_bugs_left(y_val, val_scores, y_test, test_scores, old):
 
 
 @mistake(
-    "The interval is paired now, but the test set still chooses the winner, and so flatters it."
+    "The interval is paired now, but the test set still chooses the winner, so it looks too good."
 )
 def chosen_on_the_test_set(y_val, val_scores, y_test, test_scores, old):
     return _paired(y_test, test_scores[_best(y_test, test_scores)], old)
@@ -307,6 +307,16 @@ def ends_still_subtracted(y_val, val_scores, y_test, test_scores, old):
 @mistake("That is old minus winner. compare gives its first model minus its second.")
 def gain_reversed(y_val, val_scores, y_test, test_scores, old):
     return _paired(y_test, old, test_scores[_best(y_val, val_scores)])
+
+
+@mistake(
+    "You built the range from two separate intervals. It is too wide, because both models share "
+    "the luck of the same patients. Use a paired comparison."
+)
+def opposite_ends_subtracted(y_val, val_scores, y_test, test_scores, old):
+    new = interval(y_test, test_scores[_best(y_val, val_scores)], METRIC)
+    before = interval(y_test, old, METRIC)
+    return new.low - before.high, new.high - before.low
 
 
 @also_right
@@ -479,6 +489,13 @@ table({name: {"estimate": r.estimate, "low": r.low, "high": r.high} for name, r 
 # overlap, so the two tests are equally good. We switch to TT4."
 #
 # Reply in three to five sentences. Is the argument sound, and what do you advise?
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="11-answer-the-manager"
 # **Model answer.** The overlap settles nothing, because both tests were scored on the same patients

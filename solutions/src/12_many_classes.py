@@ -103,6 +103,14 @@ def recall_for_class(counts):
     return np.nanmin(_recalls(counts))
 
 
+@mistake(
+    "You left out the empty class, and that shifted the numbers of the classes after it. Keep "
+    "each class's own number."
+)
+def numbers_shifted(counts):
+    return int(np.argmin(_recalls(counts)[counts.any(axis=1)]))
+
+
 @also_right
 def another_worst_class(counts):
     return int(np.nanargmin(_recalls(counts)))
@@ -114,7 +122,7 @@ def yet_another_worst_class(counts):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's macro F1 (2 points)
+# ## Task 2 · Fix a colleague's macro F1 (2 points)
 #
 # A colleague's macro F1 is higher than the F1 of every single class. A mean cannot do that.
 
@@ -131,7 +139,7 @@ print("F1 of each class:", *(f"{c.f1:.2f}" for c in example.per_class.values()))
 print(f"the colleague's macro F1: {colleagues_macro_f1(example.counts):.2f}")
 
 # %% [markdown]
-# Write the mended function with numpy only. Every class has at least one true row. A class that is
+# Write the fixed function with numpy only. Every class has at least one true row. A class that is
 # never found has an F1 of 0, even if it is never predicted.
 #
 # <details><summary>Hint 1</summary>
@@ -438,6 +446,13 @@ table(results, digits=2).T
 # A colleague picks model A, "because micro F1 takes all three classes into account". The clinic's
 # aim is to find people in all three classes, above all the diabetic. Which model do you advise, and
 # what does your choice cost? Answer in three to five sentences.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="12-which-average"
 # **Model answer.** Micro F1 is the accuracy, so the large normal class decides it. Model A wins on

@@ -4,6 +4,7 @@ import ast
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -97,6 +98,18 @@ def test_no_answer_or_rubric_is_left_in_the_blank(path):
     for cell in cells_with(path, "answer").values():
         assert cell.source.endswith("# YOUR CODE HERE\n    raise NotImplementedError()")
     assert {cell.source for cell in cells_with(path, "written").values()} == {"YOUR ANSWER HERE"}
+
+
+def test_the_sets_say_in_the_same_words_how_to_give_a_written_answer():
+    told = set()
+    for path in EXERCISES[:12]:
+        cells = read(path).cells
+        for question, cell in pairwise(cells):
+            if "written" in cell.metadata:
+                told.add(question.source.partition("**To answer,**")[2])
+    (words,) = told
+    assert "double-click" in words
+    assert words.count("\n- ") == 3
 
 
 @each_task
