@@ -35,11 +35,13 @@ def start(
     launch: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
 ) -> None:
     """Copy the lessons and exercises into FOLDER, and open them in JupyterLab."""
-    from course_tools.starting import copy_course, open_jupyterlab
+    from course_tools.starting import copy_course, news_of_editions, open_jupyterlab
 
     with plain_errors():
         added, kept = copy_course(folder)
         typer.echo(f"{folder}: added {added} notebook(s), kept {kept} already there.")
+        for line in news_of_editions(folder) if kept else []:
+            typer.echo(line)
         if launch:
             raise typer.Exit(open_jupyterlab(folder))
 

@@ -10,9 +10,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from course_lib.checks.catalogue import BUILDING
+from course_lib.display.explorer import WIDGET_VIEW
 from course_tools.errors import CourseError
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class OwnKernel(AsyncKernelManager):
@@ -42,7 +41,8 @@ def execute(notebook: Any, path: Path) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
-                raise CourseError(f"{path.name} printed a warning. Mend its cause.\n{output.text}")
+                raise CourseError(f"{path.name} printed a warning. Fix its cause.\n{output.text}")
             if "check" in cell.metadata and not output.get("text", "").startswith("RIGHT"):
                 raise CourseError(f"{path.name}: the model answer fails its check.\n{output.text}")
-            output.get("data", {}).pop(WIDGET_VIEW, None)  # It would point to a dead kernel.
+        if "outputs" in cell:  # A stored widget would point to a dead kernel.
+            cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]

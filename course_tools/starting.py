@@ -1,15 +1,18 @@
 """`course start`: give the student a copy to work in."""
 
+import hashlib
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from course_lib.checks.catalogue import MATERIAL
 from course_tools.errors import CourseError
 from course_tools.material import clear_outputs, read_notebook, unlink_from_source, write_notebook
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+EDITION = "course_edition"  # In a copy's metadata: what its cells were when it was made.
 
 
 def copy_course(folder: Path) -> tuple[int, int]:
@@ -21,10 +24,8 @@ def copy_course(folder: Path) -> tuple[int, int]:
             f"{folder} holds the course's originals, which an update replaces. "
             "Name another folder, such as my-course."
         )
-    originals = [*MATERIAL.glob("notebooks/*.ipynb"), *MATERIAL.glob("exercises/*.ipynb")]
-    added = 0
-    for original in originals:
-        copy = folder / original.relative_to(MATERIAL)
+    added, copies = 0, _copies_in(folder)
+    for original, copy in copies.items():
         if not copy.exists():
             notebook = read_notebook(original)
             stored = [
@@ -34,9 +35,38 @@ def copy_course(folder: Path) -> tuple[int, int]:
             for cell, outputs in stored:  # A question can be read before a kernel runs it.
                 cell.outputs = outputs
             unlink_from_source(notebook)
+            notebook.metadata[EDITION] = _edition(notebook)
             write_notebook(notebook, copy)
             added += 1
-    return added, len(originals) - added
+    return added, len(copies) - added
+
+
+def news_of_editions(folder: Path) -> list[str]:
+    """Lines that name the copies whose original has changed since they were made."""
+    older, unread = [], []
+    for original, copy in _copies_in(folder).items():
+        try:
+            if _edition(read_notebook(copy)) != _edition(read_notebook(original)):
+                older.append(f"  {copy.relative_to(folder)}")
+        except Exception:  # nbformat has no one error for a damaged file.
+            unread.append(f"{copy.relative_to(folder)} is not a readable notebook. It was kept.")
+    heading = "These have a newer edition. To get one, rename your copy and run this command again:"
+    return [heading, *older, *unread] if older else unread
+
+
+def _copies_in(folder: Path) -> dict[Path, Path]:
+    originals = [
+        path
+        for part in ("notebooks", "exercises")
+        for path in sorted(MATERIAL.glob(f"{part}/*.ipynb"))
+    ]
+    return {path: folder / path.relative_to(MATERIAL) for path in originals}
+
+
+def _edition(notebook: Any) -> str:
+    """The first release marked no edition, and its cells differ from every later one's."""
+    cells = "\0".join(cell.source for cell in notebook.cells)
+    return str(notebook.metadata.get(EDITION) or hashlib.sha256(cells.encode()).hexdigest()[:12])
 
 
 def open_jupyterlab(folder: Path) -> int:

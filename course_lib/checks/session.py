@@ -1,15 +1,17 @@
 """The calls that stand in a student's notebook."""
 
 import os
+import sys
 from dataclasses import replace
 
 from course_lib.checks.catalogue import find_task, question_text, tasks_of
-from course_lib.checks.judging import Status, judge
+from course_lib.checks.judging import judge
 from course_lib.checks.messages import explain
 from course_lib.checks.quiz import read_quiz
-from course_lib.checks.task import Answer
+from course_lib.checks.task import Answer, Task
 
-_latest: dict[str, Status] = {}
+# What each task's last check was given: the function's name in the notebook or, lacking one, itself.
+_checked: dict[str, str | Answer] = {}
 
 LABELS = {
     "right": "right",
@@ -17,6 +19,7 @@ LABELS = {
     "raised": "raised an error",
     "wrong": "wrong so far",
     "borrowed": "calls a library",
+    "not run": "not run yet",
 }
 
 
@@ -34,7 +37,8 @@ def check(task_id: str, answer: Answer) -> None:
             "calling it. If you reused its name for something else, run its cell again."
         )
     verdict = judge(task, answer)
-    _latest[task.id] = verdict.status
+    name = getattr(answer, "__name__", "")
+    _checked[task.id] = name if sys._getframe(1).f_globals.get(name) is answer else answer
     print(explain(task, verdict))
     # nbgrader gives a cell its points unless it raises. Elsewhere Run All must reach the end.
     if verdict.status != "right" and "NBGRADER_EXECUTION" in os.environ:
@@ -42,12 +46,21 @@ def check(task_id: str, answer: Answer) -> None:
 
 
 def progress(lesson: str) -> None:
-    """Print the latest result of each check in an exercise set, such as "05"."""
-    tasks = tasks_of(str(lesson).zfill(2))
-    right = [task for task in tasks if _latest.get(task.id) == "right"]
+    """Try each answer of an exercise set, such as "05", as it stands since its cell last ran."""
+    tasks, notebook = tasks_of(str(lesson).zfill(2)), sys._getframe(1).f_globals
+    status = {task: _status_now(task, notebook) for task in tasks}
+    right = [task for task in tasks if status[task] == "right"]
     width = max(len(task.id) for task in tasks)
     for task in tasks:
-        label = LABELS[_latest[task.id]] if task.id in _latest else "not checked yet"
-        print(f"[{'x' if task in right else ' '}] {task.id:<{width}}  {label}")
+        print(f"[{'x' if task in right else ' '}] {task.id:<{width}}  {LABELS[status[task]]}")
     earned, possible = sum(task.points for task in right), sum(task.points for task in tasks)
-    print(f"{len(right)} of {len(tasks)} code tasks right: {earned} of {possible} points.")
+    if "not run" in status.values():
+        print("No total yet: some answers have not run since the kernel started. Run all cells.")
+    else:
+        print(f"{len(right)} of {len(tasks)} code tasks right: {earned} of {possible} points.")
+
+
+def _status_now(task: Task, notebook: dict[str, object]) -> str:
+    given = _checked.get(task.id, task.answer.__name__)
+    answer = notebook.get(given) if isinstance(given, str) else given
+    return judge(task, answer).status if callable(answer) else "not run"

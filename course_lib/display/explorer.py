@@ -1,6 +1,7 @@
 """A figure with sliders: live in JupyterLab, a still picture anywhere else."""
 
 import html
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,11 +9,27 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
+from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from course_lib.display.pictures import Picture, canvas_of, encode, image_tag
 from course_lib.display.plotted_data import summarise
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+TO_MOVE = "To move the sliders, choose Run > Run All Cells in JupyterLab."
+# A widget dies with its kernel, so a still picture is stored under it. The live widget hides that
+# picture. When a saved notebook is reopened, the picture hides the dead widget's error.
+WHILE_LIVE = """<style>
+.%s, .explorer .stopped { display: none; }
+.explorer.jupyter-widgets-disconnected .stopped { display: block; font-weight: bold; }
+.explorer.jupyter-widgets-disconnected .widget-slider { display: none; }
+</style>"""
+WHEN_REOPENED = """<style>
+.jp-OutputArea-child:has(> .jupyter-widgets):has(+ * .still):not(:has(.explorer)) {
+  display: none;
+}
+</style>"""
 
 
 @dataclass(frozen=True)
@@ -66,7 +83,11 @@ class Explorer:
         }
         self._draw_background()
         self._view = ipywidgets.HTML(self._frame())
-        self._widget = ipywidgets.VBox([*self._controls.values(), self._view])
+        self._still_name = f"still-{zlib.crc32(alt.encode())}"
+        stopped = f'<p class="stopped">The kernel has stopped. {html.escape(TO_MOVE)}</p>'
+        note = ipywidgets.HTML(WHILE_LIVE % self._still_name + stopped)
+        self._widget = ipywidgets.VBox([*self._controls.values(), self._view, note])
+        self._widget.add_class("explorer")
         for control in self._controls.values():
             control.observe(self._refresh, names="value")
 
@@ -128,6 +149,10 @@ class Explorer:
         except Exception as error:  # JupyterLab would hide it, and the picture would just stop.
             self._view.value = _paragraph(f"This setting failed. {type(error).__name__}: {error}")
 
+    def _ipython_display_(self) -> None:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self._widget.model_id}
+        display({WIDGET_VIEW: view}, self._repr_mimebundle_(), raw=True)  # type: ignore[no-untyped-call]
+
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         with self._moving_parts() as (artists, readout):
             self._paint(artists)
@@ -135,12 +160,10 @@ class Explorer:
         settings = ", ".join(
             f"{c.description} = {_label(c.value)}" for c in self._controls.values()
         )
-        note = f"Still picture at {settings}. Run this cell in JupyterLab to move the sliders."
+        note = html.escape(f"Still picture at {settings}. {TO_MOVE}")
         return {
-            **self._widget._repr_mimebundle_(),
-            "text/html": image_tag(still.png, still.alt)
-            + _paragraph(readout)
-            + f"<p><em>{html.escape(note)}</em></p>",
+            "text/html": f'<div class="still {self._still_name}">{WHEN_REOPENED}'
+            f"{image_tag(still.png, still.alt)}{_paragraph(readout)}<p><em>{note}</em></p></div>",
             "image/png": still.png,
             "text/plain": f"{still!r}\nExplorer at {settings}\n{readout}",
         }

@@ -72,19 +72,19 @@ explore(
 #
 # | Lesson | The question it answers | Minutes |
 # |:--|:--|--:|
-# | [01 The accuracy trap](01_accuracy_trap.ipynb) | A colleague has built a model that detects an illness. It is right 93.23% of the time. Is that good? | 35 |
+# | [01 The accuracy trap](01_accuracy_trap.ipynb) | A colleague has built a model that detects an illness. It is right 93.23% of the time. Is that good? | 45 |
 # | [02 Precision and recall](02_precision_recall.ipynb) | If accuracy can be fooled by one line of code, which metric cannot? | 40 |
-# | [03 Splitting the data](03_splitting_data.ipynb) | Your model has a recall of 0.75 on the test set. What must be true of that test set before you believe the number? | 45 |
+# | [03 Splitting the data](03_splitting_data.ipynb) | Your model has a recall of 0.75 on the test set. What must be true of that test set before you believe the number? | 55 |
 # | [04 Leakage](04_leakage.ipynb) | A model passes its test with top marks, and then fails in the clinic. Who told it the answers? | 45 |
 # | [05 Weighted loss](05_weighted_loss.ipynb) | Why does training neglect the rare class, and can we make it care? | 40 |
 # | [06 Resampling](06_resampling.ipynb) | If positives are rare, why not make more of them? | 45 |
-# | [07 Thresholds and curves](07_thresholds_and_curves.ipynb) | One model can have high recall or high precision. So how good is the model? | 40 |
-# | [08 Choosing a metric](08_choosing_a_metric.ipynb) | Three models, and the metrics disagree about which is best. Who decides? | 45 |
+# | [07 Thresholds and curves](07_thresholds_and_curves.ipynb) | One model can have high recall or high precision. So how good is the model? | 45 |
+# | [08 Choosing a metric](08_choosing_a_metric.ipynb) | Three models, and the metrics disagree about which is best. Who decides? | 55 |
 # | [09 Calibration](09_calibration.ipynb) | The model says that your risk is 40%. Should you believe it? | 45 |
-# | [10 Confidence intervals](10_confidence_intervals.ipynb) | A model finds all 10 of the ill patients in a test set. Does it never miss? | 45 |
-# | [11 Comparing models](11_comparing_models.ipynb) | The old model scores 99.2%, and the new one 99.5%. Is the new one really better? | 40 |
-# | [12 Many classes](12_many_classes.ipynb) | With ten classes there are ten recalls. Which one goes in the report? | 35 |
-# | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 45 |
+# | [10 Confidence intervals](10_confidence_intervals.ipynb) | A model finds all 10 of the ill patients in a test set. Does it never miss? | 50 |
+# | [11 Comparing models](11_comparing_models.ipynb) | The old model scores 99.2%, and the new one 99.5%. Is the new one really better? | 55 |
+# | [12 Many classes](12_many_classes.ipynb) | With ten classes there are ten recalls. Which one goes in the report? | 45 |
+# | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 55 |
 #
 # <!-- end -->
 #
@@ -240,7 +240,13 @@ check("00-share-ill", share_ill)
 # mark. Double-click the words YOUR ANSWER HERE to type in it. The course's repository has a model
 # answer in its `solutions` folder.
 #
+# ## When you come back
+#
+# A saved notebook keeps its pictures, but Python forgets every name. A cell run alone then gives
+# `NameError`. Choose **Run > Run All Cells** first.
+#
 # You are working in your own copy, so change whatever you like. To get a fresh notebook, rename
-# yours and start the course again: it adds missing files, and never overwrites one.
+# yours and start the course again. It never overwrites a file, and it names the notebooks that have
+# a newer edition.
 #
 # Go on to [lesson 01](01_accuracy_trap.ipynb).

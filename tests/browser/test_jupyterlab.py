@@ -35,7 +35,7 @@ def test_a_lesson_runs_and_its_explorers_follow_the_keyboard(lab, path):
         explorers = page.locator(".jp-CodeCell:has(.noUi-handle)")
         expect(explorers).to_have_count(sum("explore(" in cell.source for cell in cells))
         for cell in explorers.all():
-            picture, readout = cell.locator(".jp-OutputArea img"), cell.locator(".readout")
+            picture, readout = cell.locator("img:visible"), cell.locator(".readout:visible")
             before = picture.get_attribute("src"), readout.inner_text()
             move_slider(cell, key_that_moves(cell))
             assert picture.get_attribute("src") != before[0]
@@ -43,7 +43,7 @@ def test_a_lesson_runs_and_its_explorers_follow_the_keyboard(lab, path):
             assert "failed" not in readout.inner_text()
 
 
-def test_a_wrong_answer_draws_its_hint_and_a_mended_one_passes(lab):
+def test_a_wrong_answer_draws_its_hint_and_a_fixed_one_passes(lab):
     with lab.notebook("exercises/01_accuracy_trap.ipynb") as page:
         run_all(page)
         cells = page.locator(".jp-CodeCell")

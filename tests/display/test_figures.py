@@ -115,9 +115,9 @@ def test_a_moved_explorer_looks_like_one_that_started_there():
     assert not np.array_equal(pixels(explorer._view.value), before)
 
 
-def test_an_explorer_offers_a_widget_and_a_still_picture_and_keeps_text_as_text():
+def test_an_explorer_offers_a_still_picture_and_keeps_text_as_text():
     bundle = explorer_at(2)._repr_mimebundle_()
-    assert {"application/vnd.jupyter.widget-view+json", "image/png"} < set(bundle)
+    assert "image/png" in bundle
     assert 'alt="A &quot;bar&quot;."' in bundle["text/html"]
     assert "&lt;i&gt;0.5" in bundle["text/html"]
     assert "height = 2" in bundle["text/plain"]
