@@ -78,12 +78,13 @@ class Classifier:
                 f"{self.n_features_in_} features as input. Give the columns used for fitting."
             )
         unnamed = (None, list(range(shape[1])))  # pandas numbers columns that have no names.
-        if fitted is None or fitted == given or (fitted in unnamed and _are_text(given)):
-            return
-        if given in unnamed and _are_text(fitted):
+        if fitted in unnamed and _are_text(given):
+            advice = f"The fit had no column names, so its order is taken to be {given}. "
+            warn(advice + "If it was, give X.to_numpy().", UserWarning)
+        elif given in unnamed and _are_text(fitted):
             advice = f"X has no column names, so they are taken to be {fitted}, in that order."
             warn(advice, UserWarning)
-        elif given is not None:
+        elif fitted and given and fitted != given:
             j = next(j for j in range(shape[1]) if fitted[j] != given[j])
             raise ValueError(
                 f"X has {given[j]!r} as column {j}, where the fit had {fitted[j]!r}. "

@@ -9,6 +9,7 @@ from course_lib._engine.inputs import Array, Flags
 FEW_GROUPS = 14  # Up to here, every possible choice is tried.
 STARTS = 3
 MOST_CANDIDATES = 40
+MOST_CLASSES = 12  # Each one that is balanced makes the search longer.
 MOST_CELLS = 1_000_000  # In the table of groups by classes.
 BARRED = 1 / 3  # The share of groups that a search may not take, so that seeds differ.
 SLACK = 0.04  # What a seed's own choice may add to the misfit: about 10% in prevalence.
@@ -30,7 +31,7 @@ def choose_groups(
     """
     groups = group.max() + 1
     # Among very many classes, the rarest are balanced one by one and the others as one class.
-    width = min(len(totals), int(np.clip(MOST_CELLS // groups, 4, 64)))
+    width = min(len(totals), int(np.clip(MOST_CELLS // groups, 4, MOST_CLASSES)))
     column = np.minimum(totals.argsort(kind="stable").argsort(), width - 1)
     counts = np.bincount(group * width + column[label], minlength=groups * width)
     chosen = _balanced(counts.reshape(-1, width), np.bincount(column, totals), shares, leave, rng)
@@ -47,7 +48,7 @@ def _balanced(
     brings = np.hstack([counts, counts > 0])
     may_use = np.maximum(1, np.count_nonzero(counts, axis=0) - leave)
     available, wanted = counts.sum(axis=0), shares[0] * totals
-    fewest, most = _rare_groups_due(counts, wanted.sum(), shares[0] / sum(shares))
+    fewest, most = _rare_groups_due(counts, wanted, shares[0] / sum(shares))
 
     def error(held: Array) -> Array:
         rows, used = np.split(held, 2, axis=-1)
@@ -82,14 +83,15 @@ def _balanced(
     return np.asarray(by_kind.argsort() < (first_of_kind + taken)[kind])
 
 
-def _rare_groups_due(counts: Array, size: float, share: float) -> tuple[int, int]:
-    """The fewest and the most groups with the rarest class that a part of this size should get."""
-    rare, sizes = counts[:, 0] > 0, counts.sum(axis=1)
-    due = share * rare.sum()
-    # Where some groups are larger than the whole part, it must take more of the others.
-    fits = sizes <= size
-    needed = min(1, size / max(1, sizes[fits].sum())) * np.sum(rare & fits)
-    return max(1, round(due - 0.25)), max(1, round(max(due, needed) + 0.25))
+def _rare_groups_due(counts: Array, wanted: Array, share: float) -> tuple[int, int]:
+    """The fewest and the most groups with the rarest class that such a part should get."""
+    rare = counts[:, 0] > 0
+    due = most = share * rare.sum()
+    # Where some groups have more rows, or more rare rows, than the part, it needs more of the rest.
+    for sizes, size in [(counts.sum(axis=1), wanted.sum()), (counts[:, 0], wanted[0])]:
+        fits = sizes <= size
+        most = max(most, min(1, size / max(1, sizes[fits].sum())) * np.sum(rare & fits))
+    return max(1, round(due - 0.25)), max(1, round(most + 0.25))
 
 
 def _reach_every_class(
@@ -148,8 +150,9 @@ def _improve(
     def candidates(groups: Array) -> Array:
         return np.append(nobody, rng.permutation(np.flatnonzero(groups[:nobody]))[:MOST_CANDIDATES])
 
+    held = taken @ kinds
     while True:
-        held, drops, adds = taken @ kinds, candidates(taken), candidates(spare)
+        drops, adds = candidates(taken), candidates(spare)
         errors = error(held - kinds[drops, None] + kinds[adds])
         i, j = np.unravel_index(errors.argmin(), errors.shape)
         if errors[i, j] >= errors[0, 0] - 1e-7:  # A smaller gain is not worth another round.
@@ -157,6 +160,7 @@ def _improve(
         drop, add = drops[i], adds[j]
         options = 2 ** np.arange(int(min(taken[drop], spare[add])).bit_length())
         times = options[error(held + np.outer(options, kinds[add] - kinds[drop])).argmin()]
+        held += times * (kinds[add] - kinds[drop])
         taken[[drop, add]] += -times, times
         spare[[drop, add]] += times, -times
         taken[nobody] = spare[nobody] = plenty

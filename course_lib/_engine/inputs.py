@@ -304,16 +304,34 @@ def truth_and_scores(
     (truth,) = positive_flags(positive, y_true=y_true)
     values = numbers(scores, name)
     same_length(**{"y_true": truth, name: values})
+    _doubt_reversed_labels(y_true, truth, values, positive, name)
     return truth, values
 
 
 def truth_and_probabilities(
-    y_true: ArrayLike, probabilities: ArrayLike, positive: object
+    y_true: ArrayLike, probabilities: ArrayLike, positive: object, name: str = "probabilities"
 ) -> tuple[Flags, Floats]:
     (truth,) = positive_flags(positive, y_true=y_true)
-    values = probability_column(probabilities, "probabilities")
-    same_length(y_true=truth, probabilities=values)
+    values = probability_column(probabilities, name)
+    same_length(**{"y_true": truth, name: values})
+    _doubt_reversed_labels(y_true, truth, values, positive, name)
     return truth, values
+
+
+def _doubt_reversed_labels(
+    y_true: ArrayLike, truth: Flags, values: Array, positive: Any, name: str
+) -> None:
+    """Predicted labels pass for scores, but rank backwards if the positive one is the lower."""
+    if _kind(type(positive)) != "numbers" or truth.all():
+        return
+    negative = labels(y_true, "y_true")[truth.argmin()]
+    if negative > positive and np.all((values == positive) | (values == negative)):
+        warn(
+            f"{name} holds only the labels of y_true. They were read as scores, so {negative} "
+            f"counts as more likely positive than {positive}, although positive={positive}. Give "
+            f"y_true == {positive} and leave positive out. If these are predicted labels, also "
+            f"give {name} == {positive}."
+        )
 
 
 def feature_table(X: ArrayLike) -> Floats:

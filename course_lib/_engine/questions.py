@@ -13,10 +13,9 @@ from course_lib._engine.inputs import (
     Flags,
     Floats,
     in_range,
-    numbers,
     positive_flags,
-    probability_column,
-    same_length,
+    truth_and_probabilities,
+    truth_and_scores,
 )
 from course_lib._engine.wilson import Bounds
 from course_lib.curves import average_precision, roc_auc
@@ -47,12 +46,9 @@ class Question:
         """Return the truth, and each prediction as the scores or flags that the measure needs."""
         if self.metric not in (*RANKING, "brier"):
             return positive_flags(positive, y_true=y_true, **given)
-        (truth,) = positive_flags(positive, y_true=y_true)
-        read = probability_column if self.metric == "brier" else numbers
-        columns = {name: read(values, name) for name, values in given.items()}
-        for name, values in columns.items():
-            same_length(**{"y_true": truth, name: values})
-        return [truth, *columns.values()]
+        read = truth_and_probabilities if self.metric == "brier" else truth_and_scores
+        pairs = [read(y_true, values, positive, name) for name, values in given.items()]
+        return [pairs[0][0], *(values for _, values in pairs)]
 
     def measured(self, truth: Flags, predicted: Array) -> float:
         if self.metric in RANKING:

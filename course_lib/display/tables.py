@@ -38,4 +38,4 @@ def scorecard(models: Mapping[str, Confusion], *metrics: str, digits: int = 3) -
 
 
 def _heading(metric: str) -> str:
-    return metric.upper() if metric in ("f1", "mcc") else metric.replace("_", " ")
+    return metric.upper() if metric in ("f1", "mcc", "npv") else metric.replace("_", " ")

@@ -81,6 +81,43 @@ def test_two_positives_are_enough_for_two_parts():
     assert y[parts.train].sum() == y[parts.test].sum() == 1
 
 
+@pytest.mark.parametrize("by", ["row", "groups", "time"])
+def test_memory_grows_with_the_rows_and_not_with_rows_times_classes(by):
+    rows = np.arange(100_000)
+    y, options = rows % 1000, {} if by == "row" else {by: rows // 200}
+    tracemalloc.start()
+    try:
+        parts = split(y, **options)
+        assert tracemalloc.get_traced_memory()[1] < 200 * len(y)  # A flag for each class is 1,000.
+    finally:
+        tracemalloc.stop()
+    assert all(len(np.unique(y[part])) == 1000 for part in vars(parts).values())
+
+
+@pytest.mark.parametrize(
+    ("y", "options", "validation", "test"),
+    [
+        (np.arange(30) % 5 == 0, {}, [1, 2, 4, 7, 20, 28], [5, 19, 24]),
+        (
+            list("cab") * 8,
+            {"seed": 7, "test": 0.25},
+            [0, 2, 4, 17, 18, 22],
+            [3, 14, 15, 16, 19, 20],
+        ),
+        (
+            np.arange(36) % 9,
+            {"seed": 1},
+            [0, 3, 11, 14, 15, 16, 26, 28, 31],
+            [4, 5, 8, 9, 19, 29, 30, 33, 34],
+        ),
+        ([0, 1] * 15, {"time": np.arange(30) // 2 * 7 % 15}, [8, 9, 12, 13, 16, 17], [4, 5]),
+    ],
+)
+def test_a_seed_gives_the_rows_of_the_first_release(y, options, validation, test):
+    parts = split(y, **options)
+    assert (parts.validation.tolist(), parts.test.tolist()) == (validation, test)
+
+
 def test_row_numbers_given_as_labels_are_refused_without_a_square_table():
     tracemalloc.start()
     try:
