@@ -1,4 +1,4 @@
-# %% [markdown] given=["45"]
+# %% [markdown] given=["55"]
 # # 08 · Choosing a metric
 #
 # **Three models, and the metrics disagree about which is best. Who decides?**
@@ -10,12 +10,18 @@
 #
 # - turn their answer into a metric;
 # - let that metric choose both the model and its threshold, on validation data;
+# - say when a formula gives a better threshold than a search;
 # - report the result beside a baseline, after one look at the test set.
 #
-# The lesson takes about 45 minutes.
+# The lesson takes about 55 minutes.
 
 # %%
 import numpy as np
+from sklearn.datasets import load_breast_cancer
+
+from course_lib import LogisticClassifier, average_precision, confusion, split, threshold_sweep
+from course_lib.checks import ask, check
+from course_lib.display import scorecard, table
 
 # %% [markdown]
 # ## Malignant or benign?
@@ -23,19 +29,15 @@ import numpy as np
 # Our data is the Wisconsin breast cancer study of Wolberg, Street and Mangasarian, which comes with
 # scikit-learn. Each row describes the cell nuclei in a sample from one breast tumour. A tumour is
 # *malignant* (cancer) or *benign* (not cancer). Always read what the labels mean before you count.
+
 # %%
-from sklearn.datasets import load_breast_cancer
-
-from course_lib import LogisticClassifier, average_precision, confusion, split, threshold_sweep
-from course_lib.display import BASELINE, new_plot, plot_precision_recall, scorecard, show, table
-
 tumours = load_breast_cancer(as_frame=True)
 for label, name in enumerate(tumours.target_names):
     print(f"label {label}: {name}, {np.sum(tumours.target == label)} rows")
 
 # %% [markdown]
 # Here malignant is **0**. If we used these labels as they are, "recall" would be the share of
-# *benign* tumours found, and nothing would warn us. We turn them round, and put the test set away.
+# *benign* tumours found, and nothing would warn us. We swap them, and put the test set away.
 
 # %%
 y = (tumours.target == 0).to_numpy().astype(int)
@@ -52,18 +54,18 @@ print(f"validation set: {y_val.sum()} malignant, {np.sum(y_val == 0)} benign")
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-candidates = {"size": ["mean radius"], "dents": ["worst concavity"], "texture": ["mean texture"]}
+candidates = {"size": "mean radius", "dents": "worst concavity", "texture": "mean texture"}
 
 
-def fit_and_score(columns, train):
-    """Learn from the rows in `train`, and return a score for every row."""
-    X = tumours.data[columns].to_numpy()
+def fit_and_score(name, train, rows):
+    """Learn from the rows in `train`, and return the scores of `rows`."""
+    X = tumours.data[[candidates[name]]].to_numpy()
     model = make_pipeline(StandardScaler(), LogisticClassifier()).fit(X[train], y[train])
-    return model.predict_proba(X)[:, 1]
+    return model.predict_proba(X[rows])[:, 1]
 
 
-scores = {name: fit_and_score(columns, parts.train) for name, columns in candidates.items()}
-sweeps = {name: threshold_sweep(y_val, s[parts.validation]) for name, s in scores.items()}
+scores = {name: fit_and_score(name, parts.train, parts.validation) for name in candidates}
+sweeps = {name: threshold_sweep(y_val, scores[name]) for name in candidates}
 
 # %% [markdown]
 # ## Each metric has its own winner
@@ -71,41 +73,50 @@ sweeps = {name: threshold_sweep(y_val, s[parts.validation]) for name, s in score
 # The article gives two pieces of advice. First, set a baseline before you try to improve anything.
 # Second, match the metric to the mistake: recall if a missed tumour costs most, precision if a
 # false alarm costs most, and F1 or the area under the precision-recall curve if both matter.
-#
-# **Predict.** A missed cancer is terrible, so suppose that we choose by recall. Who wins?
 
 # %%
-baselines = {
+counts = {
     "always zero": confusion(y_val, np.zeros_like(y_val)),
     "always one": confusion(y_val, np.ones_like(y_val)),
 }
-at_half = {f"{name} at 0.5": sweep.at(0.5) for name, sweep in sweeps.items()}
-top_five = {"size, top 5 only": sweeps["size"].at(np.sort(scores["size"][parts.validation])[-5])}
-scorecard(baselines | at_half | top_five, "recall", "precision", "f1", digits=2)
+for name in candidates:
+    counts[f"{name} at 0.5"] = sweeps[name].at(0.5)
 
-# %% [markdown]
-# Recall chooses the baseline that calls every tumour malignant. Precision is as easy to please:
-# flag the five surest cases and miss the other 80. Each of these metrics counts one kind of
-# mistake, so it treats the other kind as free.
+# %% [markdown] question="08-recall-winner"
+# A missed cancer is terrible, so suppose that we choose by recall. Which of these five wins?
 #
-# The floors of lesson 07 mend that. "Misses cost most" becomes: reach a recall of 0.95, then
-# compare the precisions. "False alarms cost most" is the other way round. Each model may use its
-# own best threshold, since 0.5 is only a habit.
-
+# - [ ] Size
+#   It is a good measurement, but at 0.5 it misses 20 cancers.
+# - [ ] Dents
+#   It has the best recall of the three fitted models, but it misses 18 cancers.
+# - [ ] Texture
+#   It is the weakest measurement, and misses 52 cancers.
+# - [ ] Always zero
+#   It finds no cancer at all.
+# - [x] Always one
+#
+# Recall chooses the baseline that calls every tumour malignant. Precision is as easy to please:
+# flag only the surest case. Each of these metrics counts one kind of mistake, so it treats the
+# other kind as free.
 
 # %%
-def metrics_of(labels, values):
-    sweep = threshold_sweep(labels, values)
-    return {
+ask("08-recall-winner", scorecard(counts, "recall", "precision", "f1", digits=2))
+
+# %% [markdown]
+# We can also read the advice with the floors of lesson 07. "Misses cost most" becomes: reach a
+# recall of 0.95, then compare the precisions. "False alarms cost most" is the other way round. Each
+# model may use its own best threshold, since 0.5 is only a habit.
+
+# %%
+best = {}
+for name, sweep in sweeps.items():
+    best[name] = {
         "precision, if recall >= 0.95": sweep.precision[sweep.recall >= 0.95].max(),
         "recall, if precision >= 0.95": sweep.recall[sweep.precision >= 0.95].max(initial=0),
         "best F1": sweep.f1.max(),
-        "average precision": average_precision(labels, values),
+        "average precision": average_precision(y_val, scores[name]),
     }
-
-
-entrants = scores | {"one score for all": np.zeros(len(y))}
-table({name: metrics_of(y_val, s[parts.validation]) for name, s in entrants.items()}, digits=2)
+table(best, digits=2)
 
 # %% [markdown]
 # The same models, on the same rows, change places from column to column. When misses matter most,
@@ -114,7 +125,9 @@ table({name: metrics_of(y_val, s[parts.validation]) for name, s in entrants.item
 # size. (That lead in F1 is small, and on other splits it usually goes to size.) The curves show
 # what is going on.
 
-# %%
+# %% drawing
+from course_lib.display import BASELINE, new_plot, plot_precision_recall, show
+
 styles = {"size": "-", "dents": "--", "texture": ":"}
 ax = new_plot("recall", "precision")
 for name, sweep in sweeps.items():
@@ -137,56 +150,116 @@ show(
 #
 # So we ask the doctors. A false alarm means one more examination and an anxious week. A miss means
 # late treatment. Suppose they say: "We would accept ten false alarms to avoid one miss." That
-# sentence gives each mistake a **cost**, and gives us a metric:
+# sentence gives each mistake a **cost**: 10 for a miss, and 1 for a false alarm. The total cost is
+# our new metric, and lower is better. (These costs are made up. Their unit can be money, hours or
+# harm.)
 #
-# $$\text{total cost} = 10 \times \text{misses} + 1 \times \text{false alarms}$$
-#
-# The costs in this lesson are made up. Their unit can be money, hours or harm.
+# **Your turn.** Fill the gap to get the total cost.
 
-# %%
-for name, c in (baselines | at_half).items():
-    print(f"{name:15} 10 x {c.fn:2} + {c.fp:3} = {10 * c.fn + c.fp}")
+
+# %% answer="08-step-total-cost" gap="10 * misses"
+def price_of(misses, false_alarms):
+    return 10 * misses + 1 * false_alarms
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+cases(examples=[(2, 5), (0, 7)], draw=lambda rng: tuple(rng.integers(2, 60, 2).tolist()))
+
+
+@mistake("That counts the mistakes, as accuracy does. Each miss costs 10.")
+def mistakes_counted(misses, false_alarms):
+    return misses + false_alarms
+
+
+@mistake("That pays for one miss only. Multiply the price by the number of misses.")
+def one_miss_only(misses, false_alarms):
+    return 10 + false_alarms
+
+
+@also_right
+def nine_more_for_a_miss(misses, false_alarms):
+    return misses + false_alarms + 9 * misses
+
+
+# %% [markdown] question="08-beat-the-baseline"
+# At the threshold 0.5, how many of the three fitted models cost less than flagging every tumour?
+#
+# - [=] 0
+#
+# It is tempting to say all three, because they make far fewer mistakes. But theirs are the costly
+# kind. Flagging every tumour costs 143, and the best model costs 193. Without that baseline, we
+# would have picked a model and felt good about it.
+
+# %% drawing
+bills = {
+    name: {"misses": c.fn, "false alarms": c.fp, "cost": 10 * c.fn + c.fp}
+    for name, c in counts.items()
+}
+ask("08-beat-the-baseline", table(bills))
 
 # %% [markdown]
-# At the threshold 0.5, **all three models cost more than flagging everyone**. Without that
-# baseline, we would have picked one of them and felt good about it.
+# Now let the costs choose the threshold too. A sweep holds the misses and false alarms at every
+# threshold, so we can price them all and *search* for the cheapest.
 #
-# The fault is in the threshold. A sweep holds the misses and false alarms at every threshold, so
-# one line of numpy prices them all.
+# **Your turn.** `totals[i]` is the cost at `thresholds[i]`. Return the cheapest threshold.
+# `np.argmin` gives the place of an array's smallest value.
+
+
+# %% answer="08-step-search" gap="thresholds[np.argmin(totals)]"
+def search_for_cheapest(thresholds, totals):
+    return thresholds[np.argmin(totals)]
+
+
+# %% cases
+cases(
+    examples=[([0.9, 0.5, 0.2, 0.1], [40, 22, 13, 17]), ([0.7, 0.3], [5, 8])],
+    draw=lambda rng: (np.sort(rng.random(9))[::-1].copy(), rng.permutation(90)[:9] + 10),
+)
+
+
+@mistake("That is the place of the lowest cost. Look up the threshold at that place.")
+def place_for_threshold(thresholds, totals):
+    return np.argmin(totals)
+
+
+@mistake("That is the lowest cost. Return the threshold that has it.")
+def cost_for_threshold(thresholds, totals):
+    return np.min(totals)
+
+
+@also_right
+def cheapest_by_sorting(thresholds, totals):
+    return thresholds[np.argsort(totals)][0]
+
+
+# %% [markdown]
+# `threshold_by_cost` does this search. In scikit-learn, `TunedThresholdClassifierCV` does it, if
+# you give it your cost through `make_scorer` with `greater_is_better=False`.
 
 # %%
 from course_lib import threshold_by_cost
 
-dents = sweeps["dents"]
-totals = 10 * dents.fn + 1 * dents.fp
-cheapest = threshold_by_cost(y_val, scores["dents"][parts.validation], miss=10, false_alarm=1)
-print(f"by hand:    threshold {dents.thresholds[totals.argmin()]:.3f}, cost {totals.min()}")
-print(f"course_lib: threshold {cheapest:.3f}, {dents.at(cheapest)}")
+cheapest = threshold_by_cost(y_val, scores["dents"], miss=10, false_alarm=1)
+at_cheapest = sweeps["dents"].at(cheapest)
+print(f"dents at {cheapest:.3f}: {at_cheapest}, cost {10 * at_cheapest.fn + at_cheapest.fp}")
 
-# %%
+# %% drawing
 ax = new_plot("threshold", "total cost", xlim=(0, 0.7), ylim=(0, 400))
 for name, sweep in sweeps.items():
     total = sweep.cost(miss=10, false_alarm=1)
     ax.step(sweep.thresholds, total, styles[name], where="post", label=name)
-always_one = baselines["always one"].cost(miss=10, false_alarm=1)
+always_one = counts["always one"].cost(miss=10, false_alarm=1)
 ax.axhline(always_one, color=BASELINE, linewidth=1, label="always one")
-ax.plot(cheapest, totals.min(), "o", color="black", label="the cheapest")
+lowest = at_cheapest.cost(miss=10, false_alarm=1)
+ax.plot(cheapest, lowest, "o", color="black", label="the cheapest")
 ax.legend(loc="upper left")
 show(ax, alt="Each model's cost against its threshold. All three are lowest far below one half.")
 
 # %% [markdown]
-# Dents at the threshold 0.193 costs 62, less than half of what the better baseline costs. It is the
-# same model that cost 193 a moment ago.
-#
-# Why so low? Take a tumour that is malignant with probability $p$. Clearing it costs $10p$ on
-# average, and flagging it costs $1 - p$. Flagging is cheaper as soon as $p$ passes
-#
-# $$\frac{\text{cost of a false alarm}}{\text{cost of a false alarm} + \text{cost of a miss}}$$
-#
-# which here is one in eleven. The default of 0.5 therefore says that both mistakes cost the same.
-# The formula needs true probabilities, and our model's are only rough, so its cheapest threshold is
-# a different one. The search needs only scores. [Lesson 09](09_calibration.ipynb) shows how to
-# check probabilities.
+# Dents at the threshold 0.193 costs 62, less than half of what the better baseline costs. We did
+# not train it again. We only stopped using 0.5.
 #
 # <!-- generated: library decisions.threshold_by_cost -->
 #
@@ -211,32 +284,29 @@ show(ax, alt="Each model's cost against its threshold. All three are lowest far 
 #
 # Another laboratory might send every flagged patient straight to surgery, and check all the others
 # again soon. There, a false alarm is the worse mistake. In the explorer, each model gets its
-# cheapest threshold for the costs that you set. Try these:
-#
-# 1. Lower the cost of a miss to 1, then raise that of a false alarm. When does the winner change?
-# 2. Compare the costs 10 and 1 with the costs 20 and 2. What changes, and what does not?
-# 3. Make a miss cost 50 false alarms. How many misses does each model still allow?
+# cheapest threshold for the costs that you set.
 
 
 # %%
+def best_counts(labels, values, miss, false_alarm):
+    threshold = threshold_by_cost(labels, values, miss=miss, false_alarm=false_alarm)
+    return confusion(labels, values >= threshold)
+
+
+# %% [markdown]
+# 1. Lower the cost of a miss to 1, then raise that of a false alarm. When does the winner change?
+# 2. Compare the costs 10 and 1 with the costs 20 and 2. What changes, and what does not?
+# 3. Set a false alarm to 1 again, and raise a miss above 10. Who wins now?
+
+# %% drawing
 from course_lib.display import NEGATIVE, POSITIVE, explore, slider
 
 
-def best_counts(labels, values, **costs):
-    return confusion(labels, values >= threshold_by_cost(labels, values, **costs))
-
-
-def contest(**costs):
-    """Return the validation counts of each model at its best, and of the cheaper baseline."""
-    counts = {name: best_counts(y_val, s[parts.validation], **costs) for name, s in scores.items()}
-    baseline = min(baselines, key=lambda name: baselines[name].cost(**costs))
-    return counts | {baseline: baselines[baseline]}
-
-
-# %%
 def move_costs(ax, miss, false_alarm):
-    counts = contest(miss=miss, false_alarm=false_alarm)
-    paid = np.array([[miss * c.fn, false_alarm * c.fp] for c in counts.values()])
+    contest = {name: best_counts(y_val, scores[name], miss, false_alarm) for name in candidates}
+    baseline = "always one" if miss * y_val.sum() > false_alarm * sum(y_val == 0) else "always zero"
+    contest[baseline] = counts[baseline]
+    paid = np.array([[miss * c.fn, false_alarm * c.fp] for c in contest.values()])
     total = paid.sum(axis=1)
     shares = paid / total[-1]
     ax.barh(range(4), shares[:, 0], color=POSITIVE, hatch="//")
@@ -245,11 +315,10 @@ def move_costs(ax, miss, false_alarm):
         ax.text(shares[place].sum() + 0.02, place, "cheapest", va="center", weight="bold")
     return "\n".join(
         f"{name:11} {miss} x {c.fn:2} missed + {false_alarm} x {c.fp:3} false alarms = {cost}"
-        for (name, c), cost in zip(counts.items(), total, strict=True)
+        for (name, c), cost in zip(contest.items(), total, strict=True)
     )
 
 
-# %%
 ax = new_plot("cost, as a share of the cheaper baseline's", "model", height=2.8)
 ax.set(xlim=(0, 1.05), ylim=(3.6, -0.6), yticks=range(4), yticklabels=[*scores, "baseline"])
 ax.barh(0, 0, color=POSITIVE, hatch="//", label="from misses")
@@ -258,90 +327,100 @@ ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 explore(
     ax,
     move_costs,
-    alt="The cost of each model beside the baseline. Dents is cheapest when a miss costs ten false "
-    "alarms. Size is cheapest when a false alarm is the worse mistake.",
+    alt="The cost of each model beside the baseline, divided into misses and false alarms.",
     miss=slider([1, 2, 3, 5, 10, 20, 50], start=10),
     false_alarm=slider([1, 2, 3, 5, 10, 20]),
 )
 
 # %% [markdown]
 # Only the *ratio* of the costs matters. Size wins when false alarms cost more, and dents wins when
-# misses cost several times more. But push a miss to 50, and size is back. Should we believe all of
-# that? It comes from one split of a small data set. We divide the training and validation rows
-# again, 100 times, and count the wins. The test set stays out of it.
+# a miss costs 2 to 10 false alarms. From 20 on, size wins again. Should we believe all of that? It
+# comes from one split of a small data set. We divide the training and validation rows again, 100
+# times, and count the wins. The test set stays out of it.
 
 # %%
-ratios = {"1 : 10": (1, 10), "1 : 3": (1, 3), "1 : 1": (1, 1), "3 : 1": (3, 1)}
-ratios |= {"10 : 1": (10, 1), "50 : 1": (50, 1)}
-wins = {ratio: dict.fromkeys([*candidates, "tie"], 0) for ratio in ratios}
+prices = [(1, 10), (1, 1), (3, 1), (10, 1), (20, 1), (50, 1)]
+wins = {price: {"size": 0, "dents": 0, "texture": 0, "tie": 0} for price in prices}
 usable = np.append(parts.train, parts.validation)
 for seed in range(100):
     halves = split(y[usable], test=0.5, validation=0, seed=seed)
     train, held = usable[halves.train], usable[halves.test]
-    refits = {name: fit_and_score(columns, train)[held] for name, columns in candidates.items()}
-    for ratio, (miss, false_alarm) in ratios.items():
-        costs = {"miss": miss, "false_alarm": false_alarm}
-        bill = {name: best_counts(y[held], s, **costs).cost(**costs) for name, s in refits.items()}
-        best = [name for name in bill if bill[name] == min(bill.values())]
-        wins[ratio][best[0] if len(best) == 1 else "tie"] += 1
-table(wins).rename_axis(columns="miss : false alarm")
+    refits = {name: fit_and_score(name, train, held) for name in candidates}
+    for miss, false_alarm in prices:
+        bill = {}
+        for name in candidates:
+            c = best_counts(y[held], refits[name], miss, false_alarm)
+            bill[name] = miss * c.fn + false_alarm * c.fp
+        winners = [name for name in bill if bill[name] == min(bill.values())]
+        wins[miss, false_alarm][winners[0] if len(winners) == 1 else "tie"] += 1
+
+# %% drawing
+table({f"miss {miss}, false alarm {alarm}": row for (miss, alarm), row in wins.items()})
 
 # %% [markdown]
-# The main change is real. When false alarms cost more, size wins every time. At 10 : 1, dents wins
-# 73 times in 100, so it is the better bet but not a sure one. Do not trust the row for 50 : 1.
-# There the winner depends on the one or two hardest tumours, and that row changes a lot with the
-# rows that were put away for testing.
+# The main change is real. When a false alarm costs 10, size wins every time. When a miss costs 10,
+# dents wins 73 times in 100, so it is the better bet but not a sure one. Do not trust the last two
+# rows. There the winner depends on the one or two hardest tumours, and it changes with the rows
+# that were put away for testing.
 #
-# We picked these measurements because their curves cross. That does not always happen. Here is
-# what the laboratory would gain if it could measure everything.
-
-# %%
-everything = fit_and_score(list(tumours.data), parts.train)[parts.validation]
-for miss, false_alarm in [(1, 10), (1, 1), (10, 1)]:
-    costs = {"miss": miss, "false_alarm": false_alarm}
-    single = min(c.cost(**costs) for c in contest(**costs).values())
-    full = best_counts(y_val, everything, **costs).cost(**costs)
-    print(f"{miss:2} : {false_alarm:<2}  best single measurement {single:.0f}, all {full:.0f}")
-
-# %% [markdown]
-# That model wins at each of these costs. When one curve lies above the others, the costs only
-# choose its threshold.
+# We picked these measurements because their curves cross. When one curve lies above the others,
+# that model wins at any costs, and the costs only choose its threshold.
 #
 # ## When nobody will name a price
 #
 # Often the doctors will say only "recall matters more than precision". **F-beta** is F1 with a dial
-# for that. A miss counts $\beta^2$ times as much as a false alarm:
+# for that:
 #
 # $$F_\beta = \frac{(1 + \beta^2) \times \text{found}}
 # {(1 + \beta^2) \times \text{found} + \beta^2 \times \text{misses} + \text{false alarms}}$$
 #
 # With $\beta = 1$ this is F1. A larger $\beta$ leans towards recall, and a smaller one towards
-# precision.
+# precision. In scikit-learn it is `fbeta_score`.
 
 # %%
-from sklearn.metrics import fbeta_score
-
 from course_lib import threshold_by_f_beta
 
 by_beta = {}
 for beta in [0.5, 1, 3]:
-    for name in ["size", "dents"]:
-        values = scores[name][parts.validation]
-        threshold = threshold_by_f_beta(y_val, values, beta=beta)
-        c = confusion(y_val, values >= threshold)
-        row = {"threshold": threshold, "misses": c.fn, "false alarms": c.fp}
-        row["F-beta"] = c.f_beta(beta)
-        row["scikit-learn"] = fbeta_score(y_val, values >= threshold, beta=beta)
-        by_beta[f"beta {beta}, {name}"] = row
-table(by_beta)
+    threshold = threshold_by_f_beta(y_val, scores["dents"], beta=beta)
+    by_beta[f"beta {beta}, threshold {threshold:.3f}"] = sweeps["dents"].at(threshold)
+scorecard(by_beta, "recall", "precision", digits=2)
 
 # %% [markdown]
-# As beta grows, the threshold falls, misses are traded for false alarms, and the lead passes from
-# size to dents. At beta 3, a miss counts as nine false alarms, and F-beta picks the very threshold
-# that our costs picked. The two often land close together, but they are different formulas and need
-# not agree.
+# As beta grows, the threshold falls, and misses are traded for false alarms. At what price? Let us
+# ask F1, on a model for a rare illness.
+
+# %% [markdown] question="08-price-in-f1" given=["40"]
+# A model finds 10 patients, misses 40, and raises 100 false alarms. A lower threshold would find
+# one more patient. How many more false alarms may that bring, before F1 gets worse?
 #
-# So F-beta does not free you from the decision: choosing F1 is choosing $\beta = 1$. And like F1 in
+# - [ ] About 1
+#   Misses and false alarms do count alike under the line. But a found patient also adds to the top.
+# - [ ] About 2
+#   That is near the price for a very good model. This one has an F1 of only 0.125.
+# - [x] About 15
+# - [ ] Any number
+#   That is true of recall. Enough false alarms always pull F1 down.
+#
+# With 15 more, F1 is 0.125 again. So β² is **not** the price of a miss. At a score of F, one more
+# found patient is worth (1 + β² − F) / F false alarms. The weaker the model, the more it pays: F1
+# accepts 1.5 false alarms at a score of 0.8, and 15 here.
+
+# %% drawing
+from course_lib import Confusion
+
+weak = Confusion(tp=10, fn=40, fp=100, tn=850)
+trades = {"before": weak}
+for extra in [1, 2, 15, 20]:
+    trades[f"{extra} more"] = Confusion(tp=11, fn=39, fp=100 + extra, tn=850 - extra)
+ask(
+    "08-price-in-f1",
+    scorecard(trades, "f1"),
+    "\n".join(f"price at an F1 of {f1}: {(2 - f1) / f1:.1f}" for f1 in [weak.f1, 0.8]),
+)
+
+# %% [markdown]
+# F-beta does not free you from the decision. It makes the decision for you. And like F1 in
 # [lesson 02](02_precision_recall.ipynb), it never counts the cleared negatives. When you can get
 # costs, use them. A doctor can argue with "ten false alarms for one miss", but hardly with a beta.
 #
@@ -368,14 +447,13 @@ table(by_beta)
 # choose a threshold on one half, and price it on both.
 
 # %%
-agreed = {"miss": 10, "false_alarm": 1}
-values, on_own, on_other = scores["dents"][parts.validation], [], []
+dents, on_own, on_other = scores["dents"], [], []
 for seed in range(300):
     halves = split(y_val, test=0.5, validation=0, seed=seed)
-    threshold = threshold_by_cost(y_val[halves.train], values[halves.train], **agreed)
+    threshold = threshold_by_cost(y_val[halves.train], dents[halves.train], miss=10, false_alarm=1)
     for rows, results in [(halves.train, on_own), (halves.test, on_other)]:
-        total = confusion(y_val[rows], values[rows] >= threshold).cost(**agreed)
-        results.append(100 * total / len(rows))
+        c = confusion(y_val[rows], dents[rows] >= threshold)
+        results.append(100 * c.cost(miss=10, false_alarm=1) / len(rows))
 print(f"mean cost per 100 tumours, on the rows that chose the threshold: {np.mean(on_own):.0f}")
 print(f"mean cost per 100 tumours, on the other rows:                    {np.mean(on_other):.0f}")
 
@@ -383,20 +461,116 @@ print(f"mean cost per 100 tumours, on the other rows:                    {np.mea
 # The same thresholds cost 26 on the rows that chose them, and 35 on other rows. A threshold is only
 # one number, but it is fitted to the data like any other. This is why we kept a test set.
 #
+# ## A threshold from a formula
+#
+# There is a second way to get a threshold, and it needs no labels. Take a patient whose true risk
+# is `p`. On average, clearing them costs `miss * p`, and flagging them costs
+# `false_alarm * (1 - p)`. We should flag from the risk at which the two are equal.
+#
+# **Your turn.** Solve `miss * p = false_alarm * (1 - p)` for `p`.
+
+
+# %% answer="08-step-formula" gap="false_alarm / (false_alarm + miss)"
+def risk_worth_a_flag(miss, false_alarm):
+    return false_alarm / (false_alarm + miss)
+
+
+# %% cases
+cases(examples=[(9, 1), (1, 1)], draw=lambda rng: tuple(rng.integers(1, 40, 2).tolist()))
+
+
+@mistake("That rises when a miss costs more. A costly miss should lower the threshold.")
+def miss_on_top(miss, false_alarm):
+    return miss / (false_alarm + miss)
+
+
+@mistake("That is p / (1 - p). With equal costs, p itself should be 0.5.")
+def odds_for_risk(miss, false_alarm):
+    return false_alarm / miss
+
+
+@also_right
+def risk_from_the_ratio(miss, false_alarm):
+    return 1 / (1 + miss / false_alarm)
+
+
+# %% [markdown]
+# For our costs, the **cost formula** gives 1 / 11. For equal costs it gives 0.5, so that is what
+# the default threshold assumes. In scikit-learn, pass the number to `FixedThresholdClassifier`.
+#
+# Formula or search? We try both on a simulated illness, and price each threshold on 100,000 new
+# patients. First we use scores that are too high, as class weights made them in lesson 05.
+
+# %%
+from course_lib.datasets import simulate_patients
+
+new = simulate_patients(100_000, prevalence=0.04, separation=1.2, seed=1000)
+
+
+def cost_per_1000(flagged):
+    return confusion(new.y, flagged).cost(miss=10, false_alarm=1) / 100
+
+
+too_high = np.sqrt(new.probabilities)  # The same order, but a risk of 0.04 becomes 0.2.
+print(f"formula, scores too high: {cost_per_1000(too_high >= 1 / 11):.0f}")
+print(f"flag nobody:              {cost_per_1000(np.zeros_like(new.y)):.0f}")
+
+# %% [markdown]
+# The formula believes the scores, flags far too many, and loses to a baseline. A search would not
+# be fooled, because it uses only their order. Now we give both the true risks. The search gets 200
+# tries at each of three sizes of validation set.
+
+# %%
+searched = {250: [], 1_000: [], 10_000: []}
+for rows in searched:
+    for seed in range(200):
+        few = simulate_patients(rows, prevalence=0.04, separation=1.2, seed=seed)
+        threshold = threshold_by_cost(few.y, few.probabilities, miss=10, false_alarm=1)
+        searched[rows].append(cost_per_1000(new.probabilities >= threshold))
+
+# %% [markdown] question="08-formula-or-search" given=["0.1"]
+# The risks are true, and the validation set holds 40 ill patients. Which threshold usually costs
+# less on the new patients?
+#
+# - [x] The formula's
+# - [ ] The search's, because it tries every threshold
+#   It always wins on the validation rows. But part of what it finds there is luck.
+# - [ ] They are the same threshold.
+#   They come close only when the validation set holds many ill patients.
+#
+# The formula costs 303. The search costs 310 on average, and 371 on its worst try. With 400 ill
+# patients it nearly catches up.
+#
+# So **use the formula when the risks are calibrated**, above all when positives are few.
+# *Calibrated* means that of the rows with a risk of 0.1, about one in ten is positive. Lesson 09
+# shows how to check that. **Search when the scores are not calibrated**, or when you do not know.
+
+# %% drawing
+by_formula = cost_per_1000(new.probabilities >= 1 / 11)
+ways = {"formula": {"mean cost": by_formula, "worst cost": by_formula}}
+for rows, costs in searched.items():
+    ways[f"search, {rows * 0.04:.0f} ill"] = {"mean cost": np.mean(costs), "worst cost": max(costs)}
+ask("08-formula-or-search", table(ways, digits=0))
+
+# %% [markdown]
 # ## One look at the test set
 #
-# Write the decision down *before* you look: the costs are 10 and 1, the model is dents, and the
-# threshold is the one from the validation set. Nothing that we see next may change them.
+# Back to the tumours. Write the decision down *before* you look: the costs are 10 and 1, and the
+# model is dents. We have not checked its risks, so the threshold is the one from our search.
+# Nothing that we see next may change this.
 
 # %%
 y_test = y[parts.test]
 final = {
     "always zero": confusion(y_test, np.zeros_like(y_test)),
     "always one": confusion(y_test, np.ones_like(y_test)),
-    f"dents at {cheapest:.3f}": confusion(y_test, scores["dents"][parts.test] >= cheapest),
+    "dents": confusion(y_test, fit_and_score("dents", parts.train, parts.test) >= cheapest),
 }
+
+# %% drawing
 report = scorecard(final, "recall", "precision", digits=2)
-report["cost per 100"] = [round(100 * c.cost(**agreed) / len(y_test)) for c in final.values()]
+totals = [c.cost(miss=10, false_alarm=1) for c in final.values()]
+report["cost per 100"] = [round(100 * total / len(y_test)) for total in totals]
 print(f"{len(y_test)} tumours, {y_test.sum()} malignant, prevalence {y_test.mean():.0%}")
 report
 
@@ -418,39 +592,58 @@ report
 # - Ask how many false alarms one miss is worth. The answer picks the threshold, and where curves
 #   cross, it picks the model too.
 # - Price the baselines as well. A good model at a bad threshold can lose to one.
+# - F-beta is not a price. What it pays for one more found patient depends on how good the model is.
+# - With calibrated risks and few positives, take the threshold from the cost formula. With other
+#   scores, search the validation set.
 # - Agree on the metric first, choose on validation data, and look at the test set once.
+#
+# These hold for any model, and the winner changes with the costs for forests and boosting too. But
+# do not assume that their risks are calibrated. On the diabetes data, the formula was a little
+# cheaper than the search for a plain logistic regression, and about equal for a forest. For default
+# boosting, it could cost much more.
 #
 # ## Test yourself
 
-# %% [markdown] given=["4", "30", "9", "5", "20", "0.95", "19"]
-# **1.** Model A makes 4 misses and 30 false alarms. Model B makes 9 misses and 10 false alarms.
-# When is A the better choice?
+# %% [markdown] question="08-test-break-even" given=["4", "30", "9", "5", "20", "3"]
+# **1.** Model A makes 4 misses and 30 false alarms. Model B makes 9 misses and 10 false alarms. A
+# false alarm costs 1. At what cost of a miss are the two equally good?
 #
-# <details><summary>Answer</summary>
+# - [=] 4
 #
-# A avoids 5 misses and pays with 20 more false alarms. It is better when a miss costs more than 4
-# false alarms. The doctors need not give an exact price, only say which side of 4 it is on.
+# A avoids 5 misses and pays with 20 more false alarms. Use these differences: mistakes that both
+# models make cancel out. The doctors need not give an exact price, only say which side of 4 it is.
+
+# %%
+ask("08-test-break-even")
+
+# %% [markdown] question="08-test-spam" given=["0.95", "19", "0.05"]
+# **2.** A filter flags spam, and its risks are calibrated. Losing a real message is 19 times as bad
+# as seeing one spam. Where should the threshold be?
 #
-# </details>
+# - [=] 0.95
 #
-# **2.** A spam filter flags spam. Losing a real message is 19 times as bad as seeing one spam. If
-# its probabilities are true, where should the threshold be?
+# It is 19 / (19 + 1). If you answered 0.05, you took the lost message for a miss. Spam is the
+# positive class, so it is a false alarm, and the filter must be very sure.
+
+# %%
+ask("08-test-spam")
+
+# %% [markdown] question="08-test-switch"
+# **3.** The test cost disappoints you. You try size on the test set too, it is cheaper, and you
+# switch. Think of the three parts in lesson 03. Is the test cost of size a fair report?
 #
-# <details><summary>Answer</summary>
+# - [ ] Yes, because size was never trained on those rows.
+#   Choosing between models is also learning from the rows.
+# - [x] No, it is likely to be too good.
+# - [ ] No, it is likely to be too bad.
+#   You kept size because it did well there, and some of that was luck.
 #
-# At 19 / (19 + 1) = 0.95. A lost message is a false alarm, so the filter must be very sure.
-#
-# </details>
-#
-# **3.** The test cost disappoints you. You try size on the test set too, and it is cheaper. May you
-# switch, and report the cost of size?
-#
-# <details><summary>Answer</summary>
-#
-# You may switch, but that cost is no longer a fair report. The test set has now helped to choose,
-# so it has become a validation set. A fair number needs new rows.
-#
-# </details>
-#
+# You may switch. But the test set has now helped to choose, so it has become a validation set. A
+# fair number needs new rows.
+
+# %%
+ask("08-test-switch")
+
+# %% [markdown]
 # Practise in [exercise set 08](../exercises/08_choosing_a_metric.ipynb). Then go on to
 # [lesson 09](09_calibration.ipynb), which asks when a score can be trusted as a probability.
