@@ -1,4 +1,4 @@
-# %% [markdown] given=["35"]
+# %% [markdown] given=["45"]
 # # 12 · Many classes
 #
 # **With ten classes there are ten recalls. Which one goes in the report?**
@@ -10,13 +10,14 @@
 # - get each class's precision and recall from the four counts that you already know;
 # - compute macro, micro and weighted averages, and say which of them can hide a rare class.
 #
-# The lesson takes about 35 minutes.
+# The lesson takes about 45 minutes.
 
 # %%
 import numpy as np
 
 from course_lib import LogisticClassifier, confusion, confusion_matrix, interval, split
-from course_lib.display import new_plot, new_plots, scorecard, show, table
+from course_lib.checks import ask, check
+from course_lib.display import scorecard, table
 
 # %% [markdown]
 # ## Cold, flu or pneumonia?
@@ -31,15 +32,17 @@ print(f"right: {np.sum(truth == said)} of {len(truth)}, accuracy {np.mean(truth 
 
 # %% [markdown]
 # The confusion matrix now has three rows and three columns. As before, a row is a true class and a
-# column is a prediction.
+# column is a prediction. `confusion_matrix` counts it, here and in scikit-learn.
 
 # %%
-counts = np.array(
-    [[np.sum((truth == row) & (said == column)) for column in "cfp"] for row in "cfp"]
-)
+coughs = confusion_matrix(truth, said)
+counts = coughs.counts
+
+# %% drawing
+headings = ["said cold", "said flu", "said pneumonia"]
 table(
     {
-        f"has {name}": dict(zip(["said cold", "said flu", "said pneumonia"], row, strict=True))
+        f"has {name}": dict(zip(headings, row, strict=True))
         for name, row in zip(["a cold", "flu", "pneumonia"], counts, strict=True)
     }
 )
@@ -48,20 +51,62 @@ table(
 # The right answers lie on the diagonal. Every other cell is one particular mistake: two patients
 # with pneumonia were told that they have flu.
 #
-# **Count by hand.** Call flu "positive", and everything else "negative". How many flu patients are
-# found, how many are missed, and how many false alarms are there?
+# Now call flu "positive", and everything else "negative". This view is called *one against the
+# rest*. It needs only our two-class `confusion`, so every metric of this course works for each
+# class.
 
 # %%
-scorecard({k: confusion(truth == k, said == k) for k in "cfp"}, "precision", "recall", digits=2)
+each_class = {k: confusion(truth == k, said == k) for k in "cfp"}
 
-# %% [markdown]
-# For flu, 3 are found. The rest of its *row* holds its 2 misses, and the rest of its *column* holds
-# its 3 false alarms. This view is called *one against the rest*, and it used only our two-class
-# `confusion`. Every metric of this course now works for each class.
+# %% [markdown] question="12-flu-alarms"
+# Count by hand. How many false alarms are there for flu?
+#
+# - [=] 3
+#
+# They are the rest of flu's *column*: one cold and two cases of pneumonia. If you answered 2, you
+# counted the rest of its *row*, which holds its misses.
 #
 # Notice that each mistake is counted twice. Pneumonia called flu is a miss for pneumonia and a
 # false alarm for flu. So the FP and FN columns have the same total.
-#
+
+# %%
+ask("12-flu-alarms", scorecard(each_class, "precision", "recall", digits=2))
+
+# %% [markdown]
+# **Your turn.** Fill the gap to count the false alarms of class number `k`. In numpy,
+# `counts[k, :]` is a row of the matrix, and `counts[:, k]` is a column.
+
+
+# %% answer="12-step-class-alarms" gap="counts[:, k]"
+def alarms_for_class(counts, k):
+    return np.sum(counts[:, k]) - counts[k, k]
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+cases(
+    examples=[([[8, 1, 0], [4, 5, 2], [3, 0, 6]], 0), ([[7, 0], [2, 3]], 1)],
+    draw=lambda rng: (rng.integers(0, 30, (4, 4)), int(rng.integers(4))),
+)
+
+
+@mistake("Those are the misses. A false alarm was *predicted* to be class k, so read the column.")
+def row_for_column(counts, k):
+    return np.sum(counts[k, :]) - counts[k, k]
+
+
+@mistake("That adds up the whole matrix. Keep only the rows that were predicted to be class k.")
+def whole_matrix(counts, k):
+    return np.sum(counts) - counts[k, k]
+
+
+@also_right
+def column_without_diagonal(counts, k):
+    return np.delete(counts[:, k], k).sum()
+
+
+# %% [markdown]
 # ## Three ways to make one number
 #
 # We now have three recalls. To average them, we must decide who gets a vote.
@@ -69,39 +114,107 @@ scorecard({k: confusion(truth == k, said == k) for k in "cfp"}, "precision", "re
 # - The **macro average** gives one vote to each *class*.
 # - The **weighted average** gives one vote to each *row*, so a class counts as much as its size.
 # - The **micro average** adds up the counts of all classes first, and divides once.
-#
-# **Predict.** Which of the three will be lowest?
 
 # %%
 found, sizes = counts.diagonal(), counts.sum(axis=1)
-print(f"macro recall:    {np.mean(found / sizes):.2f}")
-print(f"weighted recall: {np.average(found / sizes, weights=sizes):.2f}")
-print(f"micro recall:    {found.sum() / sizes.sum():.2f}")
+print("found:", found, "of", sizes)
 
 # %% [markdown]
-# Macro recall is 0.60, because pneumonia has a third of the votes. With two classes, you know it as
-# balanced accuracy.
-#
-# The other two are both 0.76, and you have seen that number: it is the accuracy. This is no
-# accident. Both come down to all the right answers, divided by all the rows. And since total false
-# alarms equal total misses, micro precision and micro F1 are the accuracy too. `confusion_matrix`
-# lets us check.
+# **Your turn.** Write the macro recall from such arrays. `found / sizes` holds each class's recall.
+
+
+# %% answer="12-step-macro" gap="np.mean(found / sizes)"
+def one_vote_each(found, sizes):
+    return np.mean(found / sizes)
+
+
+# %% cases
+def _classes(rng):
+    sizes = rng.integers(5, 90, int(rng.integers(3, 7)))
+    return rng.integers(1, sizes), sizes
+
+
+cases(examples=[([90, 1], [100, 10]), ([8, 0, 1], [8, 2, 4])], draw=_classes)
+
+
+@mistake("That adds up the counts first, which is the micro average. Take the mean of the recalls.")
+def micro_for_macro(found, sizes):
+    return found.sum() / sizes.sum()
+
+
+@mistake("That is the sum of the recalls. Take their mean.")
+def sum_of_recalls(found, sizes):
+    return np.sum(found / sizes)
+
+
+@also_right
+def macro_by_dividing(found, sizes):
+    return sum(found / sizes) / len(sizes)
+
+
+# %% [markdown]
+# **Your turn.** Now write the micro recall.
+
+
+# %% answer="12-step-micro" gap="found.sum() / sizes.sum()"
+def counts_added_first(found, sizes):
+    return found.sum() / sizes.sum()
+
+
+# %% cases
+cases(examples=[([90, 1], [100, 10]), ([8, 0, 1], [8, 2, 4])], draw=_classes)
+
+
+@mistake("That is the macro average. Add up each array first, and divide once.")
+def macro_for_micro(found, sizes):
+    return np.mean(found / sizes)
+
+
+@mistake("That divides first and adds afterwards. Add up each array, and then divide.")
+def divided_first(found, sizes):
+    return np.sum(found / sizes)
+
+
+@also_right
+def micro_by_weights(found, sizes):
+    return np.average(found / sizes, weights=sizes)
+
+
+# %% [markdown]
+# The library's matrix has all three averages, for any metric.
+
 
 # %%
-AVERAGES, METRICS = ["macro", "weighted", "micro"], ["precision", "recall", "f1"]
-
-
 def averages(matrix):
-    return {kind: {name: getattr(matrix, kind)(name) for name in METRICS} for kind in AVERAGES}
+    metrics = ["precision", "recall", "f1"]
+    return {
+        "macro": {name: matrix.macro(name) for name in metrics},
+        "weighted": {name: matrix.weighted(name) for name in metrics},
+        "micro": {name: matrix.micro(name) for name in metrics},
+    }
 
 
-table(averages(confusion_matrix(truth, said)))
+# %% [markdown] question="12-lowest-average"
+# For our 25 patients, which average of the recalls is lowest?
+#
+# - [x] Macro
+# - [ ] Weighted
+#   It gives the most weight to colds, and the model finds nearly all of them.
+# - [ ] Micro
+#   Most of the added counts come from colds, and the model finds nearly all of them.
+#
+# Macro recall is 0.596, because pneumonia has a third of the votes. With two classes, you know it
+# as balanced accuracy.
+#
+# The other two are both 0.76, which is the accuracy. Both come down to all the right answers,
+# divided by all the rows. And since total false alarms equal total misses, micro precision and
+# micro F1 are the accuracy too. That holds whenever each row has one true class and gets one
+# prediction. So a report of "micro F1" brings back the accuracy trap of lesson 01.
+
+# %%
+ask("12-lowest-average", table(averages(coughs)))
 
 # %% [markdown]
-# Four of these nine numbers are accuracy under another name. That holds whenever each row has one
-# true class and gets one prediction. So a report of "micro F1" brings back the accuracy trap of
-# [lesson 01](01_accuracy_trap.ipynb).
-#
 # <!-- generated: library multiclass.macro multiclass.weighted multiclass.micro -->
 #
 # <details><summary>The library's own lines</summary>
@@ -139,23 +252,41 @@ table(averages(confusion_matrix(truth, said)))
 from sklearn.datasets import load_digits
 
 images, digits = load_digits(return_X_y=True)
-RARE = [3, 8, 9]
-rng = np.random.default_rng(0)
-dropped = np.concatenate([rng.permutation(np.flatnonzero(digits == d))[30:] for d in RARE])
-X, y = np.delete(images, dropped, axis=0) / 16, np.delete(digits, dropped)
+images, RARE = images / 16, [3, 8, 9]
+
+
+def make_rare(rows, keep, seed):
+    """Return `rows`, with only `keep` images left of each rare digit."""
+    rng = np.random.default_rng(seed)
+    dropped = [rng.permutation(rows[digits[rows] == d])[keep:] for d in RARE]
+    return np.setdiff1d(rows, np.concatenate(dropped))
+
+
+# %%
+kept = make_rare(np.arange(len(digits)), keep=30, seed=0)
+X, y = images[kept], digits[kept]
 parts = split(y, test=0.3, validation=0.3)
 y_val = y[parts.validation]
+
+# %% drawing
 print("digit:          ", *(f"{d:2}" for d in range(10)))
 print("training rows:  ", *(f"{n:2}" for n in np.bincount(y[parts.train])))
 print("validation rows:", *(f"{n:2}" for n in np.bincount(y_val)))
 
 # %% [markdown]
 # `split` keeps the share of every class. The model can be built from two-class parts as well: we
-# fit one logistic regression for each digit against the rest, and the highest score wins.
+# fit one logistic regression for each digit against the rest, and the highest score wins. (In
+# scikit-learn, `OneVsRestClassifier` does this.)
+
 
 # %%
-models = [LogisticClassifier().fit(X[parts.train], y[parts.train] == d) for d in range(10)]
-scores = np.column_stack([model.predict_proba(X)[:, 1] for model in models])
+def ten_scores(X_train, y_train, X_new):
+    """Return one row for each new image, and one column for each digit."""
+    models = [LogisticClassifier().fit(X_train, y_train == d) for d in range(10)]
+    return np.column_stack([model.predict_proba(X_new)[:, 1] for model in models])
+
+
+scores = ten_scores(X[parts.train], y[parts.train], X)
 predicted = scores[parts.validation].argmax(axis=1)
 print(f"accuracy: {np.mean(predicted == y_val):.1%}")
 print(f"baseline, always the most common digit: {np.bincount(y_val).max() / len(y_val):.1%}")
@@ -164,13 +295,29 @@ print(f"baseline, always the most common digit: {np.bincount(y_val).max() / len(
 # An accuracy of 95.3%, against a baseline of 13.6%. This time the baseline raises no alarm: with
 # seven large classes, no constant answer can look good.
 #
-# **Predict.** What share of the 8s does this model read correctly?
-#
-# We colour each cell by its share of its *row*. If we coloured by the count, the rare rows would be
-# pale whatever happened in them.
+# Now look at the classes one by one. There are only nine 8s to judge by, so we also ask for an
+# interval, as in [lesson 10](10_confidence_intervals.ipynb).
 
 # %%
 matrix = confusion_matrix(y_val, predicted)
+eights = interval(y_val == 8, predicted == 8, "recall")
+
+# %% [markdown] question="12-recall-of-eights"
+# What share of the 8s does this model read correctly? Guess a number from 0 to 1.
+#
+# - [=] 0.44
+#
+# The accuracy suggests far more, but the model reads only 4 of the 9 eights. All three rare digits
+# have perfect precision, and lower recall than any common digit: the model names them only when it
+# is very sure. Their misses become false alarms for common digits, such as 1 and 7.
+#
+# The interval is wide, and with another seed the numbers for each rare digit move a lot. The figure
+# colours each cell by its share of its *row*. Coloured by the count, the rare rows would be pale
+# whatever happened in them.
+
+# %% drawing
+from course_lib.display import new_plot, show
+
 shares = matrix.counts / matrix.counts.sum(axis=1, keepdims=True)
 ax = new_plot("predicted digit", "true digit", height=4.6, xticks=range(10))
 ax.set_yticks(range(10), [f"(rare) {d}" if d in RARE else d for d in range(10)])
@@ -179,77 +326,24 @@ for row, column in np.argwhere(matrix.counts):
     ink = "white" if shares[row, column] > 0.6 else "black"
     ax.text(column, row, matrix.counts[row, column], ha="center", va="center", color=ink)
 ax.grid(False)
-show(
-    ax,
-    alt="The confusion matrix of ten digits. The common digits lie almost wholly on the diagonal. "
-    "The rows of the rare digits spill into other columns.",
-)
-
-# %%
-scorecard({f"digit {d}": c for d, c in matrix.per_class.items()}, *METRICS, digits=2)
-
-# %% [markdown]
-# The model reads only 4 of the 9 eights. All three rare digits have perfect precision and lower
-# recall than any common digit: the model names them only when it is very sure. Their misses become
-# false alarms for the common digits, such as 1 and 7.
-#
-# Nine images are very few, so ask how sure that recall is, as in [lesson
-# 10](10_confidence_intervals.ipynb).
-
-# %%
-eights = interval(y_val == 8, predicted == 8, "recall")
-print(f"recall for 8: {eights.estimate:.2f}, from {eights.low:.2f} to {eights.high:.2f}")
-
-# %% [markdown]
-# The interval is wide, and with another seed the figures for each rare digit move a lot. What stays
-# is that the rare digits, taken together, are missed far more often than the common ones.
-#
-# Is that because they are rare, or because they are hard to read? Look at the missed ones.
-
-# %%
-missed = np.flatnonzero(np.isin(y_val, RARE) & (predicted != y_val))
-axes = new_plots(8, height=1.5)
-for ax in axes:
-    ax.set_axis_off()
-for ax, i in zip(axes, missed, strict=False):
-    ax.imshow(X[parts.validation][i].reshape(8, 8), cmap="gray_r")
-    ax.set_title(f"{y_val[i]}, read as {predicted[i]}", size=9)
-show(
-    axes, alt="Small grey images of rare digits that the model missed, each with its wrong answer."
+ask(
+    "12-recall-of-eights",
+    show(ax, alt="The confusion matrix of ten digits, with the count in each cell."),
+    scorecard({f"digit {d}": c for d, c in matrix.per_class.items()}, "precision", "recall"),
+    f"recall for 8: {eights.estimate:.2f}, from {eights.low:.2f} to {eights.high:.2f}",
 )
 
 # %% [markdown]
-# Some are hard for a person too, so looking does not settle it. An experiment does. We give each
-# rare digit 60 of the dropped images as extra training rows, which makes it as common as the
-# others, and judge on the same validation set.
-
-# %%
-extra = np.concatenate([dropped[digits[dropped] == d][:60] for d in RARE])
-X_more = np.vstack([X[parts.train], images[extra] / 16])
-y_more = np.append(y[parts.train], digits[extra])
-refits = [LogisticClassifier().fit(X_more, y_more == d) for d in range(10)]
-again = np.argmax([model.predict_proba(X[parts.validation])[:, 1] for model in refits], axis=0)
-is_rare = np.isin(y_val, RARE)
-for name, answers in [("12 training rows each", predicted), ("72 training rows each", again)]:
-    print(f"{name}: {np.sum(answers[is_rare] != y_val[is_rare])} of {is_rare.sum()} missed")
-
-# %% [markdown]
-# The misses fall from 8 to 3, so rarity was the main cause. Real projects seldom have spare rows,
-# so we go on with the first model.
-#
 # ## Which average notices?
 #
-# Here are the first model's averages, with scikit-learn's beside ours.
+# Here are this model's averages. At work, scikit-learn's `classification_report` prints each class
+# and the averages together.
 
 # %%
-from sklearn.metrics import precision_recall_fscore_support
+from sklearn.metrics import recall_score
 
-both = {}
-for kind, ours in averages(matrix).items():
-    theirs = precision_recall_fscore_support(y_val, predicted, average=kind, zero_division=0)
-    both[kind] = ours
-    both[f"{kind}, scikit-learn"] = dict(zip(METRICS, theirs[:3], strict=True))
-table(both)
+print(f"scikit-learn's macro recall: {recall_score(y_val, predicted, average='macro'):.3f}")
+table(averages(matrix))
 
 # %% [markdown]
 # The libraries agree. The weighted and micro averages all stay near the accuracy, because the rare
@@ -257,7 +351,68 @@ table(both)
 # Macro *precision* does not show it at all, since a model that seldom names a class is seldom wrong
 # about it. You have to choose the metric as well as the average.
 #
+# ## Rare, or hard to read?
+#
+# Why does the model miss rare digits? Perhaps it saw too few of them. Or perhaps 3, 8 and 9 are
+# just hard to read. Look at the missed ones.
+
+# %% drawing
+from course_lib.display import new_plots
+
+missed = np.flatnonzero(np.isin(y_val, RARE) & (predicted != y_val))
+axes = new_plots(8, height=1.5)
+for ax in axes:
+    ax.set_axis_off()
+for ax, i in zip(axes, missed, strict=False):
+    ax.imshow(X[parts.validation][i].reshape(8, 8), cmap="gray_r")
+    ax.set_title(f"{y_val[i]}, read as {predicted[i]}", size=9)
+show(axes, alt="Small grey images of the missed rare digits, each with its wrong answer.")
+
+# %% [markdown]
+# Some are hard for a person too, so looking does not settle it. An experiment can, but it needs
+# more misses than these. So we go back to all the images. We train once with every digit common,
+# and once with only 12 of each rare digit. Both models read the same unseen images. One split could
+# be luck, so we use 10. This study chooses nothing for our first model.
+
+# %%
+miss_rates = {"3, 8, 9 rare": [], "all common": []}
+for seed in range(10):
+    study = split(digits, test=0.6, validation=0, seed=seed)
+    trainings = {"3, 8, 9 rare": make_rare(study.train, 12, seed), "all common": study.train}
+    three = np.isin(digits[study.test], RARE)
+    for name, rows in trainings.items():
+        read = ten_scores(images[rows], digits[rows], images[study.test]).argmax(axis=1)
+        wrong = read != digits[study.test]
+        miss_rates[name].append([wrong[three].mean(), wrong[~three].mean()])
+
+# %% [markdown] question="12-rare-or-hard"
+# When 3, 8 and 9 have as many training rows as the other digits, how often are they missed?
+#
+# - [ ] About as often as when they were rare
+#   Then their shapes would be the only cause. But the misses fall in every split.
+# - [x] Much less often, but still more than the others
+# - [ ] As seldom as the other digits
+#   Then rarity would be the only cause. But a gap is left.
+#
+# Both causes are real. With few training rows, 32% of these digits are missed. With enough rows, 9%
+# are, against 3% of the other digits. So here the lack of rows explains most of the misses, but not
+# all. A rare class in your own data may be hard as well, and then more rows will not fix it all.
+
+# %% drawing
+summary = {}
+for name, rates in miss_rates.items():
+    of_three, of_others = np.transpose(rates)
+    summary[name] = {
+        "3, 8, 9 missed": f"{of_three.mean():.0%}",
+        "over the splits": f"{of_three.min():.0%} to {of_three.max():.0%}",
+        "others missed": f"{of_others.mean():.0%}",
+    }
+ask("12-rare-or-hard", table(summary))
+
+# %% [markdown]
 # ## Give the rare digits a push
+#
+# Real projects seldom have spare rows, so we go on with our first model.
 #
 # With two classes, we would now lower the threshold. Here there is no threshold, only a contest
 # between ten scores. But we can favour the rare digits in that contest: multiply their scores by a
@@ -265,26 +420,28 @@ table(both)
 
 
 # %%
-from course_lib.display import NEGATIVE, POSITIVE, explore, slider
-
-
 def with_boost(rows, boost):
-    factors = np.where(np.isin(range(10), RARE), boost, 1)
+    factors = np.ones(10)
+    factors[RARE] = boost
     return confusion_matrix(y[rows], (scores[rows] * factors).argmax(axis=1))
 
 
-def rare_counts(matrix):
-    rare = [matrix.per_class[d] for d in RARE]
-    tp, fn, fp = np.sum([[c.tp, c.fn, c.fp] for c in rare], axis=0)
-    return f"rare digits: {tp} found, {fn} missed, {fp} false alarms"
-
+BOOSTS = [1, 2, 3, 5, 10, 20, 50]
 
 # %% [markdown]
 # Raise the boost one step at a time, and watch which average notices. Then switch to precision to
 # see who pays. Can a boost be too large even for macro recall?
 
 
-# %%
+# %% drawing
+from course_lib.display import NEGATIVE, POSITIVE, explore, slider
+
+
+def rare_counts(matrix):
+    tp, fn, fp = np.sum([[c.tp, c.fn, c.fp] for c in map(matrix.per_class.get, RARE)], axis=0)
+    return f"rare digits: {tp} found, {fn} missed, {fp} false alarms"
+
+
 def move_boost(ax, boost, metric):
     boosted = with_boost(parts.validation, boost)
     for digit, c in boosted.per_class.items():
@@ -292,12 +449,10 @@ def move_boost(ax, boost, metric):
         ax.bar(digit, getattr(c, metric), alpha=0.6, **look)
     ax.axhline(boosted.macro(metric), color="black")
     ax.axhline(boosted.micro(metric), color="black", linestyle=":")
-    values = "   ".join(f"{kind} {getattr(boosted, kind)(metric):.3f}" for kind in AVERAGES)
+    values = "   ".join(f"{kind} {row[metric]:.3f}" for kind, row in averages(boosted).items())
     return f"{rare_counts(boosted)}\n{metric}: {values}"
 
 
-# %%
-BOOSTS = [1, 2, 3, 5, 10, 20, 50]
 ax = new_plot("digit (striped: rare)", "the chosen metric", ylim=(0, 1.03), xticks=range(10))
 ax.plot([], color="black", label="macro average")
 ax.plot([], ":", color="black", label="micro average (accuracy)")
@@ -305,10 +460,9 @@ ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 explore(
     ax,
     move_boost,
-    alt="One bar for each digit, and two averages. Without a boost, the rare digits have the "
-    "lowest recall, and the macro average lies well below the micro average.",
+    alt="One bar for each digit. Without a boost, the rare digits have the lowest recall.",
     boost=slider(BOOSTS),
-    metric=slider(METRICS, start="recall"),
+    metric=slider(["precision", "recall", "f1"], start="recall"),
 )
 
 # %% [markdown]
@@ -319,11 +473,14 @@ explore(
 # the boost on the validation set, and look once at the test set.
 
 # %%
-best = max(BOOSTS, key=lambda boost: with_boost(parts.validation, boost).macro("recall"))
-for boost in [1, best]:
-    result = with_boost(parts.test, boost)
+recalls = [with_boost(parts.validation, boost).macro("recall") for boost in BOOSTS]
+best = BOOSTS[np.argmax(recalls)]
+on_test = {1: with_boost(parts.test, 1), best: with_boost(parts.test, best)}
+
+# %% drawing
+for boost, result in on_test.items():
     print(f"boost {boost}: {rare_counts(result)}")
-    macros = "   ".join(f"{name} {result.macro(name):.3f}" for name in METRICS)
+    macros = "   ".join(f"{name} {value:.3f}" for name, value in averages(result)["macro"].items())
     print(f"  accuracy {result.micro('recall'):.3f}   macro: {macros}")
 
 # %% [markdown]
@@ -341,7 +498,9 @@ for boost in [1, best]:
 # %%
 from sklearn.metrics import precision_score
 
-never_8 = (scores[parts.validation] * (np.arange(10) != 8)).argmax(axis=1)
+without_8 = scores[parts.validation].copy()
+without_8[:, 8] = 0
+never_8 = without_8.argmax(axis=1)
 choices = {"course_lib": confusion_matrix(y_val, never_8).macro("precision")}
 for rule, value in [("count it as 0", 0), ("leave it out", np.nan), ("count it as 1", 1)]:
     choices[rule] = precision_score(y_val, never_8, average="macro", zero_division=value)
@@ -361,37 +520,49 @@ table({rule: {"macro precision": value} for rule, value in choices.items()})
 # - A macro average gives a rare class a full vote. Use it when every class matters equally.
 # - Any average can hide one class. Show the table for each class too, with its counts.
 #
+# These are facts about counts, so they hold for every model. A forest and boosting also miss these
+# digits far more often when they are rare, and a boost finds more of them there too.
+#
 # ## Test yourself
 
-# %% [markdown] given=["90", "5", "0.90", "0.33", "50", "0.98"]
-# **1.** Three classes have 90, 5 and 5 rows. A model always answers the first class. What are its
-# micro F1 and its macro recall?
+# %% [markdown] question="12-test-macro" given=["90", "5", "0.90", "0.33"]
+# **1.** Three classes have 90, 5 and 5 rows. A model always answers the first class. What is its
+# macro recall?
 #
-# <details><summary>Answer</summary>
+# - [=] 0.33
 #
-# Micro F1 is the accuracy, 0.90. The recalls are 1, 0 and 0, so macro recall is 0.33.
+# The recalls are 1, 0 and 0. If you answered 0.90, that is the accuracy, and also the micro F1.
+
+# %%
+ask("12-test-macro")
+
+# %% [markdown] question="12-test-weighted"
+# **2.** A colleague says: "In lesson 05, weights helped the rare class. So I report the *weighted*
+# average." Which classes count most in that report?
 #
-# </details>
+# - [ ] The rare classes
+#   Class weights favour them. A weighted average has a similar name, and does the opposite.
+# - [ ] All count the same.
+#   That is the macro average.
+# - [x] The large classes
 #
-# **2.** A colleague says: "Our classes are unequal, so I used the *weighted* average to correct for
-# that." What do you reply?
+# A weighted average gives each class as many votes as it has rows.
+
+# %%
+ask("12-test-weighted")
+
+# %% [markdown] question="12-test-worst" given=["50", "0.98"]
+# **3.** A model for 50 diseases has a macro recall of 0.98. How low can its recall for one disease
+# be?
 #
-# <details><summary>Answer</summary>
+# - [=] 0
 #
-# It does the opposite. The class weights of lesson 05 favour the rare class, but a weighted average
-# favours the large classes. The average that treats all classes alike is macro.
-#
-# </details>
-#
-# **3.** A model for 50 diseases has a macro recall of 0.98. Can there be a disease that it never
-# finds?
-#
-# <details><summary>Answer</summary>
-#
-# Yes. If it is perfect on all the others, one recall of 0 gives exactly 0.98. The more classes
-# there are, the less each vote counts. Report the worst class as well.
-#
-# </details>
-#
+# It is tempting to trust a macro average, because every class has a vote. But if the model is
+# perfect on all the others, one recall of 0 gives exactly 0.98. Report the worst class as well.
+
+# %%
+ask("12-test-worst")
+
+# %% [markdown]
 # Practise in [exercise set 12](../exercises/12_many_classes.ipynb). Then go on to
 # [lesson 13](13_capstone_audit.ipynb), where you audit a colleague's claim from start to finish.
