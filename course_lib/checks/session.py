@@ -10,7 +10,7 @@ from course_lib.checks.messages import explain
 from course_lib.checks.quiz import read_quiz
 from course_lib.checks.task import Answer, Task
 
-# What each task's last check was given: the function's name in the notebook or, lacking one, itself.
+# What each task's last check was given: the function's name in the notebook, or else the function.
 _checked: dict[str, str | Answer] = {}
 
 LABELS = {
