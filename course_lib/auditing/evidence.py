@@ -10,7 +10,7 @@ from course_lib._engine.clusters import group_numbers
 from course_lib._engine.inputs import in_range, probability_column
 from course_lib.auditing.miscalibration import Calibration, calibration
 from course_lib.auditing.reading import Kind, read
-from course_lib.auditing.row_worth import independent_counts
+from course_lib.auditing.row_worth import RowWorth
 from course_lib.auditing.subgroups import Subgroup, subgroups
 from course_lib.auditing.wording import EVERYBODY, NOBODY
 from course_lib.curves import Sweep, threshold_sweep
@@ -38,7 +38,7 @@ class Evidence:
     counts: Confusion
     measures: dict[str, Interval]
     strict_mcc: Interval
-    independent: dict[str, tuple[int, int]]  # Right and wrong answers behind precision and NPV.
+    independent: dict[str, tuple[int, int]]  # Right and wrong answers, in independent rows.
     calibration: Calibration | None
     subgroups: tuple[Subgroup, ...]
 
@@ -110,6 +110,7 @@ def gather(
     if given.kind == "probabilities":
         p = probability_column(values, "scores")
         measures["brier"], calibrated = measure(p, "brier"), calibration(truth, p, group, level)
+    worth = RowWorth(truth, group, level)
     return Evidence(
         kind=given.kind,
         label=1 if positive is None else positive,
@@ -124,8 +125,8 @@ def gather(
         measures=measures,
         strict_mcc=measure(flags, "mcc", level=1 - (1 - level) / 3),
         independent={
-            "precision": independent_counts(truth, flags, group, level),
-            "npv": independent_counts(~truth, ~flags, group, level),
+            "precision": worth.counts(np.flatnonzero(flags)),
+            "npv": worth.counts(np.flatnonzero(~flags))[::-1],
         },
         calibration=calibrated,
         subgroups=parts,

@@ -31,8 +31,8 @@ WORDS = {
 LUCK = {
     Verdict.BETTER: "That is more than luck",
     Verdict.WORSE: "That is more than luck",
-    Verdict.PERHAPS_BETTER: "That may be real, but too few rows show it",
-    Verdict.PERHAPS_WORSE: "That may be real, but too few rows show it",
+    Verdict.PERHAPS_BETTER: "That may be real, but the evidence is weak",
+    Verdict.PERHAPS_WORSE: "That may be real, but the evidence is weak",
     Verdict.UNCLEAR: "Luck could change that",
 }
 RANKINGS = {
@@ -147,7 +147,7 @@ def _flags(e: Evidence, v: Verdicts) -> Iterator[str]:
     elif e.flagged == e.rows:
         yield "Every row is flagged, so no positive is missed and every negative is a false alarm."
     elif chance := against_chance(v):
-        yield f"The model {tally(e)}. That {chance}, which means picking as many rows at random."
+        yield f"The model {tally(e)}. That {chance} (picking as many rows at random)."
     else:
         yield f"The model {tally(e)}."
 

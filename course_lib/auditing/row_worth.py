@@ -34,11 +34,3 @@ class RowWorth:
         renumbered = (np.cumsum(sizes > 0) - 1)[self.group[rows]]
         effect = mean_effect(self.outcome[rows], self.level, renumbered)
         return effect, float(np.sum(sizes**2) / len(rows))
-
-
-def independent_counts(
-    outcome: Flags, rows: Flags, group: Array | None, level: float
-) -> tuple[int, int]:
-    """Judge the marked rows by themselves, as their interval does."""
-    worth = RowWorth(outcome[rows], None if group is None else group[rows], level)
-    return worth.counts(np.arange(rows.sum()))

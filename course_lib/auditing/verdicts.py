@@ -93,11 +93,11 @@ def _share_against(e: Evidence, metric: str, needed: float) -> Verdict:
     verdict = _against(e.measures[metric], needed)
     if verdict not in (Verdict.BETTER, Verdict.WORSE) or needed in (0, 1):
         return verdict
-    right, wrong = e.independent[metric]
+    (right, wrong), allowance = e.independent[metric], (1 - e.level) / 2
     so_few, so_many = binomial_tails(right, right + wrong, needed)
     if verdict is Verdict.BETTER:
-        return verdict if so_many <= 1 - e.level else Verdict.PERHAPS_BETTER
-    return verdict if so_few <= 1 - e.level else Verdict.PERHAPS_WORSE
+        return verdict if so_many <= allowance else Verdict.PERHAPS_BETTER
+    return verdict if so_few <= allowance else Verdict.PERHAPS_WORSE
 
 
 def _ranking(e: Evidence, flags: Verdict) -> Ranking:

@@ -1,4 +1,4 @@
-# %% [markdown] given=["93.23%", "45"]
+# %% [markdown] given=["93.23%", "55"]
 # # 13 · Capstone audit
 #
 # **"My model is 93.23% accurate. Can the clinic start to use it?"**
@@ -11,16 +11,15 @@
 # - run a study of your own that would survive the same questions;
 # - turn any model's results, from a CSV file, into a report that you can send.
 #
-# The lesson takes about 45 minutes. It has no new ideas: try to answer each question before the
-# code does.
+# The lesson takes about 55 minutes. Nearly all of it uses ideas that you already have.
 
 # %%
 import numpy as np
-import pandas as pd
 
 from course_lib import Confusion, compare, confusion, interval, reliability, split, threshold_sweep
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, POSITIVE, explore, new_plots, plot_confusion, slider
+from course_lib.display import scorecard, table
 
 # %% [markdown]
 # ## First question: how large is each class?
@@ -30,21 +29,34 @@ from course_lib.display import BASELINE, POSITIVE, explore, new_plots, plot_conf
 # %%
 ill, healthy = 600, 9400
 mistakes = round((1 - 0.9323) * (ill + healthy))
-print(f"the model:   {mistakes} mistakes, accuracy {1 - mistakes / (ill + healthy):.2%}")
-print(f"always zero: {ill} mistakes, accuracy {healthy / (ill + healthy):.2%}")
+print(f"the model:       {mistakes} mistakes, accuracy {1 - mistakes / (ill + healthy):.2%}")
+print(f"flagging nobody: {ill} mistakes, accuracy {healthy / (ill + healthy):.2%}")
 
 # %% [markdown]
 # Doing nothing scores 94%, which is more. Is the model useless, then? That depends on how many of
 # its 677 mistakes are misses, and how many are false alarms.
+
+# %% [markdown] question="13-highest-recall" given=["77"]
+# What is the highest recall that fits the claim? Give a number from 0 to 1.
 #
-# **Predict.** What is the lowest recall that fits the claim, and what is the highest?
+# - [=] 1
 #
+# All 677 mistakes could be false alarms, and then nobody is missed. It is tempting to think that a
+# model which loses to doing nothing must miss many. It may: 600 misses and 77 false alarms fit the
+# claim too, and that is a recall of 0.
+
+# %%
+ask("13-highest-recall")
+
+# %% [markdown]
 # Every position of the first slider is a model with exactly 93.23% accuracy. A false alarm costs 1.
 # Find where the model starts to be cheaper than doing nothing. Then let a miss cost 1, and try
 # again.
 
+# %% drawing
+from course_lib.display import BASELINE, POSITIVE, explore, new_plots, plot_confusion, slider
 
-# %%
+
 def move_claim(axes, found, a_miss_costs):
     alarms = mistakes - (ill - found)
     counts = Confusion(tp=found, fn=ill - found, fp=alarms, tn=healthy - alarms)
@@ -53,14 +65,13 @@ def move_claim(axes, found, a_miss_costs):
     axes[1].bar([0, 1], [cost / nothing, 1], color=[POSITIVE, BASELINE])
     return (
         f"accuracy {counts.accuracy:.2%}   recall {counts.recall:.2f}   "
-        f"precision {counts.precision:.2f}\ncost: the model {cost:,.0f}, always zero {nothing:,}"
+        f"precision {counts.precision:.2f}\ncost: the model {cost:,.0f}, flagging nobody {nothing:,}"
     )
 
 
-# %%
 left, right = new_plots(2, height=3)
-right.set(xlabel="who decides", ylabel="cost, relative to always zero", ylim=(0, 1.2))
-right.set_xticks([0, 1], ["the model", "always zero"])
+right.set(xlabel="who decides", ylabel="cost, relative to flagging nobody", ylim=(0, 1.2))
+right.set_xticks([0, 1], ["the model", "flagging nobody"])
 explore(
     [left, right],
     move_claim,
@@ -71,63 +82,106 @@ explore(
 )
 
 # %% [markdown]
-# The claim fits a model that finds nobody, and one that finds everybody. When a miss costs 10, a
-# few patients found are enough to beat doing nothing. When it costs 1, none of these models does.
-# So ask for the results themselves: one label and one score for each test patient.
+# When a miss costs 10, a few patients found are enough to beat doing nothing. When it costs 1, none
+# of these models does. So ask for the results themselves: one label and one score for each test
+# patient.
 #
-# The article gives no data, so we simulate your colleague's. We take the true risks, and raise them
-# as class weights would. The next cell only sets the scene: it finds the weight that gives the
-# claimed accuracy at the threshold 0.5.
+# The article gives no data, so the folded cell simulates your colleague's labels `y` and `scores`.
+# It gives them the claimed accuracy at the threshold 0.5.
 
-# %%
+# %% drawing
 patients = simulate_patients(10_000, prevalence=0.06, separation=1.5)
 y, risk = patients.y, patients.probabilities
 sweep = threshold_sweep(y, risk)
 last = np.flatnonzero(sweep.fp + sweep.fn == mistakes)[-1]
+# Raise the true risks as a class weight would, until that many mistakes are made.
 weight = 1 / sweep.thresholds[last : last + 2].mean() - 1
 scores = weight * risk / (weight * risk + 1 - risk)
-print(f"accuracy {np.mean((scores >= 0.5) == y):.2%}, with a positive counting {weight:.1f} times")
+print(f"accuracy {np.mean((scores >= 0.5) == y):.2%}")
 
 # %% [markdown]
 # ## Second question: what was the loss?
 #
 # "Cross-entropy," says your colleague, "with about three times the weight on the ill. And we plan
 # to show each patient their score, as their risk."
-#
-# **Predict.** What will the reliability diagram show?
 
-# %%
-from course_lib.display import new_plot, plot_reliability, scorecard, show, table
+# %% [markdown] question="13-weighted-scores" given=["0.3"]
+# Take the patients with a score near 0.3. What share of them is ill?
+#
+# - [ ] About 0.3
+#   That needs calibrated scores. The weight trained the model as if the ill were more common.
+# - [ ] Well above 0.3
+#   The weight pushes the scores up. It does not make anybody ill.
+# - [x] Well below 0.3
+#
+# On average, the weight has made the scores more than twice as high as the real risks. Before a
+# patient sees one, recalibrate them on held-out rows, as in lesson 09.
+
+# %% drawing
+from course_lib.display import new_plot, plot_reliability, show
 
 ax = new_plot("predicted probability", "share that is positive", xlim=(0, 0.6), ylim=(0, 0.6))
 ax.plot([0, 1], [0, 1], "--", color=BASELINE, label="calibrated")
 plot_reliability(ax, reliability(y, scores), label="your colleague's model")
 ax.legend()
-print(f"mean score {scores.mean():.1%}, prevalence {y.mean():.1%}")
-show(ax, alt="A reliability diagram. The model's line lies well below the calibrated diagonal.")
+ax.set_title(f"mean score {scores.mean():.1%}, prevalence {y.mean():.1%}")
+diagram = show(ax, alt="A reliability diagram. The model's line lies well below the diagonal.")
+
+# %%
+ask("13-weighted-scores", diagram)
 
 # %% [markdown]
-# On average, the weights have made the scores more than twice as high as the real risks. They must
-# not go to patients without the prior correction of [lesson 09](09_calibration.ipynb).
-#
 # ## Third question: does the metric measure what we care about?
 #
 # You ask the doctors. They say that one miss is as bad as 10 false alarms.
 
 # %%
-rules = {"the model": scores >= 0.5, "always zero": np.zeros_like(y), "flag all": np.ones_like(y)}
-counts = {name: confusion(y, flags) for name, flags in rules.items()}
+flags, nobody, everybody = scores >= 0.5, np.zeros_like(y), np.ones_like(y)
+rules = {"the model": flags, "flagging nobody": nobody, "flagging everybody": everybody}
+counts = {name: confusion(y, answers) for name, answers in rules.items()}
 costs = [f"{one.cost(miss=10, false_alarm=1):,.0f}" for one in counts.values()]
 scorecard(counts).assign(cost=costs)
 
+# %% [markdown] given=["11"]
+# The model that loses on accuracy wins on cost. A right flag saves 10 and a wrong flag costs 1. So
+# one right flag pays for 10 wrong ones, and flagging *breaks even* when 1 flag in 11 is right.
+#
+# **Your turn.** Fill the gap, to get that share for any two costs.
+
+
+# %% answer="13-step-break-even" gap="(miss + false_alarm)"
+def break_even(miss, false_alarm):
+    return false_alarm / (miss + false_alarm)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+cases(examples=[(10, 1), (6, 2)], draw=lambda rng: tuple(rng.integers(2, 60, 2).tolist()))
+
+
+@mistake("That is right flags for each wrong flag. A share divides by all the flags.")
+def odds_for_share(miss, false_alarm):
+    return false_alarm / miss
+
+
+@mistake("Put brackets around the sum. Python divides before it adds.")
+def sum_without_brackets(miss, false_alarm):
+    return false_alarm / miss + false_alarm
+
+
+@also_right
+def break_even_by_ratio(miss, false_alarm):
+    return 1 / (1 + miss / false_alarm)
+
+
 # %% [markdown]
-# The model that loses on accuracy wins on cost. Could either result be luck? For accuracy, we need
-# a paired interval. For cost, we need precision: a right flag saves 10 and a wrong flag costs 1, so
-# flagging pays when more than 1 flag in 11 is right.
+# Could either result be luck? For accuracy, we need a paired interval. For cost, we need the
+# interval for precision, which is the share of flags that are right.
 
 # %%
-print("accuracy, minus always zero:", compare(y, scores >= 0.5, np.zeros_like(y), "accuracy"))
-print("precision:", interval(y, scores >= 0.5, "precision"))
+print("accuracy, minus flagging nobody:", compare(y, flags, nobody, "accuracy"))
+print("precision:", interval(y, flags, "precision"))
 print(f"flagging pays at any precision above {1 / 11:.3f}")
 
 # %% [markdown]
@@ -137,8 +191,7 @@ print(f"flagging pays at any precision above {1 / 11:.3f}")
 # > Please drop the 93.23%: doing nothing scores 94%. Your model is better than that number
 # > suggests. It finds 238 of 600 ill patients with 315 false alarms, and it is cheaper than both
 # > simple rules. But it misses more than half of the ill, so choose the threshold from the doctors'
-# > costs, on validation data. Correct the scores before anyone reads them as risks. And how did you
-# > split the data?
+# > costs. Recalibrate the scores before anyone reads them as risks. And how did you split the data?
 #
 # ## Your own study
 #
@@ -152,24 +205,37 @@ print(f"flagging pays at any precision above {1 / 11:.3f}")
 # | Features | Only what is known before the blood sugar test. | [04](04_leakage.ipynb) |
 # | Imbalance | No weights or resampling: we want true risks. | [09](09_calibration.ipynb) |
 # | Model | Best average precision on validation data. | [07](07_thresholds_and_curves.ipynb) |
-# | Threshold | The cheapest on validation data. | [08](08_choosing_a_metric.ipynb) |
+# | Threshold | From the costs, if the risks pass a check. | [08](08_choosing_a_metric.ipynb) |
 # | Baselines | Flag nobody, flag everybody, rank by age alone. | [11](11_comparing_models.ipynb) |
 # | Test | One look, with intervals. | [10](10_confidence_intervals.ipynb) |
 #
 # The costs are made up for this lesson. In a real study they come from the people who bear them.
 
+# %% [markdown] question="13-our-accuracy"
+# With this plan, how will our accuracy compare with that of flagging nobody?
+#
+# - [ ] Higher, because the model knows something
+#   Accuracy rises only if more than half of the flags are right. We will flag far lower risks.
+# - [x] Much lower
+# - [ ] About the same
+#   That would need very few flags. But a false alarm is so cheap that we will flag many.
+#
+# We choose that. At these costs, many needless blood tests are better than a few misses.
+
+# %%
+ask("13-our-accuracy")
+
 # %%
 MISS, FALSE_ALARM = 20, 1
 data = load("diabetes")
 parts = split(data.y, test=0.3, validation=0.2)
-indices = {"train": parts.train, "validation": parts.validation, "test": parts.test}
-X_train, X_validation, X_test = (data.X.iloc[part] for part in indices.values())
-y_train, y_validation, y_test = (data.y[part] for part in indices.values())
-table({name: {"rows": len(i), "positives": data.y[i].sum()} for name, i in indices.items()})
+X_train, y_train = data.X.iloc[parts.train], data.y[parts.train]
+X_validation, y_validation = data.X.iloc[parts.validation], data.y[parts.validation]
+X_test, y_test = data.X.iloc[parts.test], data.y[parts.test]
+print(f"positives: {y_validation.sum()} for validation, {y_test.sum()} for the test")
 
 # %% [markdown]
-# The validation set has 38 positives and the test set has 57. So we already know that the threshold
-# will be a rough choice, and that recall will have a wide interval.
+# With so few positives, we already know that recall will have a wide interval.
 #
 # We try two models: logistic regression, and one that gives each person the share of positives
 # among the 15 most similar training rows. Filling in missing values and scaling happen inside the
@@ -181,133 +247,188 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from course_lib import LogisticClassifier, average_precision, threshold_by_cost
+from course_lib import LogisticClassifier, average_precision
 
 candidates = {"logistic": LogisticClassifier(), "neighbours": KNeighborsClassifier(15)}
-models = {
-    name: make_pipeline(SimpleImputer(), StandardScaler(), classifier).fit(X_train, y_train)
-    for name, classifier in candidates.items()
-}
 
 # %%
-tried = {name: model.predict_proba(X_validation)[:, 1] for name, model in models.items()}
-quality = {name: average_precision(y_validation, risks) for name, risks in tried.items()}
-chosen = max(quality, key=quality.get)
-threshold = threshold_by_cost(y_validation, tried[chosen], miss=MISS, false_alarm=FALSE_ALARM)
-for name, value in {**quality, "chance": y_validation.mean()}.items():
-    print(f"{name:<10}  average precision {value:.3f}")
-print(f"chosen: {chosen}, at the threshold {threshold:.3f}")
+models, results = {}, {}
+for name, classifier in candidates.items():
+    models[name] = make_pipeline(SimpleImputer(), StandardScaler(), classifier)
+    risks = models[name].fit(X_train, y_train).predict_proba(X_validation)[:, 1]
+    quality = average_precision(y_validation, risks)
+    results[name] = {"average precision": quality, "mean risk": risks.mean()}
+print(f"prevalence in the validation set: {y_validation.mean():.3f}")
+table(results)
 
 # %% [markdown]
-# The choices are made, and the test set has had no part in them. Nothing may change after the next
-# cell.
+# Logistic regression ranks better, so we take it. Its mean risk is close to the prevalence. That is
+# only a rough check of calibration, but 38 positives allow little more.
+#
+# [Lesson 08](08_choosing_a_metric.ipynb) gave two ways to a threshold. Search the validation set
+# when the scores are not risks and the positives are many. Use the cost formula when the risks are
+# calibrated and the positives are few, because a search would then follow luck. That is our case.
+# The formula is your break-even share: flag each person whose own risk reaches it.
+
+# %%
+model = models["logistic"]
+threshold = FALSE_ALARM / (MISS + FALSE_ALARM)
+print(f"threshold {threshold:.3f}")
+
+# %% [markdown]
+# The choices are made, and the test set has had no part in them. From here on, nothing may change.
 #
 # ## One look
 #
-# You could now repeat each check that you made for your colleague. `audit` makes them all in one
-# call. Before you read its findings, **predict** whether our accuracy will beat the always-zero
-# rule.
+# `audit` makes all the checks that you made for your colleague, in one call. For now, read only the
+# two bold sentences, which are the **bottom line**, and the findings. We come to the rest below.
 
 # %%
 from course_lib.display import audit
 
-test_risks = models[chosen].predict_proba(X_test)[:, 1]
+test_risks = model.predict_proba(X_test)[:, 1]
 audit(y_test, test_risks, threshold=threshold, miss=MISS, false_alarm=FALSE_ALARM)
 
 # %% [markdown]
-# Our accuracy is below the baseline, and below your colleague's. We chose that: at these costs,
-# many needless blood tests are better than a few misses. The finding that answers our plan is the
-# last one: the model is cheaper than both simple rules.
+# The bottom line answers our plan: the model costs 670, and the cheaper baseline costs 1,140.
+# Accuracy comes last, because it matters least. Three parts of the report are new.
 #
-# It still misses 37 of 57 cases. That count depends much on the split, because the threshold was
-# chosen with only 38 positives. With other seeds the threshold is usually lower, and the model
-# finds more cases and raises more false alarms. The verdict on cost stays the same.
+# **NPV**, under Metrics, is the *negative predictive value*: the share of unflagged people who are
+# healthy. It answers "I was not flagged. Am I well?" Ours is 0.982. That sounds excellent, but
+# flagging nobody already has an NPV of 95.49%. Always read it beside the prevalence.
+#
+# Under Calibration, an **intercept** near 0 says that the risks are right on average. A **slope**
+# near 1 says that they are not too spread out or too close together. Both intervals hold these
+# values, so the test set gives no reason to doubt our use of the formula.
+#
+# The **decision curve** is for a reader who disagrees with our costs. Each threshold stands for a
+# price. Someone who acts from a risk of 0.1 accepts 9 false alarms for each case found, so a false
+# alarm is worth 0.1 / (1 − 0.1) of a case. **Net benefit** is the cases found, minus the false
+# alarms at that price, divided by the number of rows.
+#
+# **Your turn.** Write the net benefit.
+
+
+# %% answer="13-step-net-benefit" gap="(found - price * false_alarms) / rows"
+def net_benefit(found, false_alarms, rows, threshold):
+    price = threshold / (1 - threshold)
+    return (found - price * false_alarms) / rows
+
+
+# %% cases
+def _screening(rng):
+    return *rng.integers(5, 90, 2).tolist(), int(rng.integers(300, 900)), rng.uniform(0.02, 0.4)
+
+
+cases(examples=[(10, 20, 100, 0.2), (2, 36, 200, 0.1)], draw=_screening)
+
+
+@mistake("A false alarm is worth `price` cases. The threshold is a little smaller than that.")
+def threshold_for_price(found, false_alarms, rows, threshold):
+    return (found - threshold * false_alarms) / rows
+
+
+@mistake("That is the benefit for all rows together. Divide it by the number of rows.")
+def total_benefit(found, false_alarms, rows, threshold):
+    return found - threshold / (1 - threshold) * false_alarms
+
+
+@mistake("Put brackets around the difference, so that both parts are divided by the rows.")
+def difference_without_brackets(found, false_alarms, rows, threshold):
+    return found - threshold / (1 - threshold) * false_alarms / rows
+
+
+@also_right
+def benefit_from_shares(found, false_alarms, rows, threshold):
+    return found / rows - false_alarms / rows / (1 / threshold - 1)
+
+
+# %% [markdown]
+# Now look at the curve. The model is worth using where its line is above both baselines. At 0.01,
+# it is hardly better than flagging everybody. At 0.2, it gains nothing over flagging nobody. Our
+# threshold lies between them, where the model helps most.
 #
 # The plan has one more baseline. Would the patient's age alone rank as well?
 
 # %%
 gain = compare(y_test, test_risks, X_test["age"], "average_precision")
-print(f"average precision, model minus age: {gain.estimate:.3f}")
-print(f"95% interval: {gain.low:.3f} to {gain.high:.3f}")
+print(f"gain in average precision: {gain.estimate:.3f} ({gain.low:.3f} to {gain.high:.3f})")
 
 # %% [markdown]
 # The model is ahead, but the interval starts at almost exactly 0. This is weak evidence, and with
 # other seeds the low end falls on either side of 0. We report it as it is:
 #
-# > On 1,264 adults who played no part in building it, the model found 20 of 57 cases of undiagnosed
-# > diabetes (recall 0.24 to 0.48), with 133 false alarms. If a miss costs as much as 20 needless
+# > On 1,264 adults who played no part in building it, the model found 42 of 57 cases of undiagnosed
+# > diabetes (recall 0.61 to 0.83), with 370 false alarms. If a miss costs as much as 20 needless
 # > blood tests, it is cheaper than testing nobody or everybody. It may rank better than age alone,
 # > but we need more cases to be sure.
 #
 # This is less exciting than 93.23%, but a clinic can make a decision with it.
 #
-# ## A trap: what an audit cannot see
+# ## A trap: two dishonest studies
 #
-# Here are two dishonest studies. The first uses the blood test that defines the label as its score.
-# The second tests the neighbours model on its own training rows. Which one will `audit` catch?
+# The first study takes its score from the blood test that defines the label. The second tests the
+# neighbours model on its own training rows.
 
 # %%
 leaked = audit(y_test, data.extra["glycohemoglobin"].iloc[parts.test], threshold=6.5)
-print(*leaked.findings, sep="\n")
+seen_before = models["neighbours"].predict_proba(X_train)[:, 1]
+remembered = audit(y_train, seen_before, threshold=threshold)
+
+# %% [markdown] question="13-what-is-caught"
+# Which of the two reports warns of leakage?
+#
+# - [x] Only the first
+# - [ ] Only the second
+#   `audit` is never told which rows the model was trained on.
+# - [ ] Both
+#   The second result is too good, but an honest model could reach it on an easier task.
+#
+# The first is almost perfect, and the report says so. The second seems to find every positive,
+# because each training row is one of its own neighbours. Yet it gets no warning. **A report sees
+# labels and scores. It cannot see how you got them.** That is why you asked your colleague about
+# the split.
 
 # %%
-remembered = audit(y_train, models["neighbours"].predict_proba(X_train)[:, 1], threshold=0.05)
-print(*remembered.findings, sep="\n")
+ask("13-what-is-caught", f"First: {leaked.findings[0]}", f"Second: {remembered.findings[0]}")
 
 # %% [markdown]
-# The first is too good to be true, and the report says so. The second gets no warning of leakage.
-# Yet its average precision of 0.18 is about twice what the same model reached on validation data,
-# and it seems to find every positive: each training row is one of its own neighbours. **A report
-# sees labels and scores. It cannot see how you got them.** That is why you asked your colleague
-# about the split.
-#
 # ## Bring your own results
 #
-# Any model, from any tool, can be audited from a CSV file with one line for each test row. We write
-# such a file into a temporary folder, to have something to practise on.
+# Any model, from any tool, can be audited from a CSV file with one line for each test row.
+#
+# **Here is the cell to keep.** It needs no other cell, and starts with practice data. To use your
+# own file, remove the `#` before `rows = pd.read_csv`. Then change the columns, the positive label,
+# the threshold and the costs. When you run it, it tells you where it saved the report.
 
 # %%
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import pandas as pd
 
-folder = TemporaryDirectory()
-csv_file, page = Path(folder.name) / "results.csv", Path(folder.name) / "audit.html"
-example = pd.DataFrame({"diagnosis": np.where(y, "ill", "well"), "risk": scores.round(6)})
-example.to_csv(csv_file, index=False)
-print(*csv_file.read_text(encoding="utf-8").splitlines()[:4], sep="\n")
+from course_lib.datasets import simulate_patients
+from course_lib.display import audit
+
+practice = simulate_patients(2000, prevalence=0.06)
+rows = pd.DataFrame({"diagnosis": practice.y, "risk": practice.probabilities})
+# rows = pd.read_csv("results.csv")
+report = audit(rows["diagnosis"], rows["risk"], positive=1, threshold=0.09, miss=10, false_alarm=1)
+print(report.findings[0])
+report.save("audit.html")  # One file that any browser opens. It replaces an older one.
 
 # %% [markdown]
 # Real files are seldom clean. If a label is empty or spelled in two ways, or a score is not a
-# number, `audit` stops and tells you. Find out why before you drop such rows.
-
-# %%
-untidy = pd.read_csv(csv_file)
-untidy.loc[0, "diagnosis"] = "Well"
-try:
-    audit(untidy["diagnosis"], untidy["risk"], positive="ill")
-except ValueError as error:
-    print(error)
-
-# %% [markdown]
-# A `KeyError` means that pandas did not find your column: look at the table's `.columns`. If your
-# spreadsheet writes semicolons and decimal commas, give `sep=";", decimal=","` to `read_csv`.
+# number, `audit` stops and tells you. Find out why before you drop such rows. If your spreadsheet
+# writes semicolons and decimal commas, give `sep=";", decimal=","` to `read_csv`.
 #
-# **The next cell is the one to keep.** Put your own file names in place of `csv_file` and `page`,
-# and change the columns, the positive label, the threshold and the costs. Our file holds your
-# colleague's results, so you can check the report against your own answer.
-
-# %%
-rows = pd.read_csv(csv_file)
-report = audit(
-    rows["diagnosis"], rows["risk"], positive="ill", threshold=0.5, miss=10, false_alarm=1
-)
-report.save(page)  # One HTML file, with the figure inside. Any browser opens it.
-print(*report.findings, sep="\n")
-
-# %%
-folder.cleanup()
-
-# %% [markdown]
+# Three more arguments help at work:
+#
+# - `groups=rows["patient"]`, if a patient has several rows. Otherwise the report is far too sure.
+# - `by=rows["clinic"]` counts each clinic apart, and names a gap only if it is more than luck.
+# - `title="Diabetes screening"` gives the report its heading.
+#
+# scikit-learn has no such report. Its nearest calls are `classification_report` and
+# `CalibrationDisplay`, which give no intervals. `FixedThresholdClassifier` applies a threshold from
+# the formula, and `TunedThresholdClassifierCV` searches for one.
+#
 # ## Takeaways
 #
 # These are the questions of the whole course. Ask them of any result, and first of your own.
@@ -318,38 +439,55 @@ folder.cleanup()
 # 4. Did weights or resampling change what the scores mean?
 # 5. How wide is the interval, and is the comparison paired?
 #
+# The questions hold for every kind of model. Our threshold does not, because the cost formula needs
+# calibrated risks. On this data, boosting with its default settings gives risks of about half the
+# real ones, and the formula then costs more than a search. Recalibrate such a model first.
+#
 # ## Test yourself
 
+# %% [markdown] question="13-test-nothing-flagged"
+# **1.** An audit says that nothing is flagged, and also that the scores rank better than chance.
+# What should you do next?
+#
+# - [ ] Drop the model, because it finds nobody.
+#   The ranking shows that it has learned something. Only the threshold hides that.
+# - [x] Choose a threshold from the costs.
+# - [ ] Try thresholds on the test set, and send the best report.
+#   The test set would become a validation set. The result would be too good, and nothing in the
+#   report would show it.
+#
+# Use the cost formula if the scores are calibrated risks. If not, search the validation set.
+
+# %%
+ask("13-test-nothing-flagged")
+
+# %% [markdown] question="13-test-npv" given=["1,000", "990", "0.99"]
+# **2.** Of 1,000 people, 10 are ill. A seller's test flags none of them. What is its NPV?
+#
+# - [=] 0.99
+#
+# All 1,000 are unflagged, and 990 of them are healthy. If you answered 0, that is the recall. When
+# an illness is rare, a high NPV alone proves as little as a high accuracy.
+
+# %%
+ask("13-test-npv")
+
+# %% [markdown] question="13-test-new-clinic"
+# **3.** A model passes its audit at a hospital. A family doctor sees the same kinds of ill and
+# healthy people, but far fewer are ill. Think of lesson 09. Which number falls?
+#
+# - [ ] Recall
+#   Recall looks only at the ill, and they are of the same kind in both places.
+# - [ ] NPV
+#   It rises. With fewer ill people, fewer of the unflagged are ill.
+# - [x] Precision
+#
+# There are fewer cases to find for each false alarm. The probabilities will also be too high. Audit
+# the model again on the family doctor's patients.
+
+# %%
+ask("13-test-new-clinic")
+
 # %% [markdown]
-# **1.** An audit says that nothing is flagged, and also that the scores rank better than chance. Is
-# the model useless?
-#
-# <details><summary>Answer</summary>
-#
-# Not necessarily. It has learned something, and the threshold hides that. Choose a threshold from
-# the costs on validation data.
-#
-# </details>
-#
-# **2.** Your audit disappoints you. You try five more thresholds on the test set, and send the best
-# report. What is wrong with it?
-#
-# <details><summary>Answer</summary>
-#
-# The test set has become a validation set. The result is flattered, and the intervals no longer
-# keep their promise. Nothing in the report will show this, so you must say it, or test on new rows.
-#
-# </details>
-#
-# **3.** A model passes its audit at a specialist hospital. A family doctor, who sees the illness
-# far less often, wants to use it. Which numbers do you expect to change?
-#
-# <details><summary>Answer</summary>
-#
-# Precision will fall, and the probabilities will be too high. Recall stays only if the ill patients
-# look the same in both places. Audit it again on the family doctor's patients.
-#
-# </details>
-#
-# [Exercise set 13](../exercises/13_capstone_audit.ipynb) is the last one, and the course ends
-# there. Then take a model that you have built yourself, and ask it the five questions.
+# Practise in [exercise set 13](../exercises/13_capstone_audit.ipynb). Then take a model that you
+# have built yourself, and ask it the five questions.

@@ -92,7 +92,7 @@ def yet_another_lowest_recall(rows, positives, accuracy):
 
 
 # %% [markdown]
-# ## Task 2 · Mend a colleague's clean-up (2 points)
+# ## Task 2 · Fix a colleague's clean-up (2 points)
 #
 # `audit` refused a clinic's file, so a colleague tidied it until the errors stopped. Now the recall
 # looks perfect. You ask the clinic, and learn two things:
@@ -309,7 +309,8 @@ def yet_another_safe_saving(y, flags, miss, false_alarm):
 #
 # A model is sold with the promise that its recall is at least `promised`. One recall for the whole
 # test set can hide a group of patients for whom it fails. `groups` is a numpy array with the name
-# of each row's group, such as its clinic.
+# of each row's group, such as its clinic. (`audit` calls this `by=`. It compares the groups with
+# each other, and here you compare each with a promise.)
 #
 # Judge each group by the 95% interval that `interval` gives for its own recall. Return a dictionary
 # with a verdict for each name, such as `{"north": "kept", "south": "unclear"}`.
@@ -451,13 +452,14 @@ model.fit(data.X.iloc[parts.train], data.y[parts.train])
 risks = model.predict_proba(data.X)[:, 1]
 chosen = threshold_by_recall(data.y[parts.validation], risks[parts.validation], at_least=0.8)
 y_test, test_risks = data.y[parts.test], risks[parts.test]
-print(*audit(y_test, test_risks, threshold=chosen).findings, sep="\n")
 
 # %% [markdown]
-# You expect age to matter, so you count two age groups separately.
+# You expect age to matter, so you give `audit` two age groups with `by=`, and count them separately.
 
 # %%
 flagged, older = test_risks >= chosen, data.X["age"].to_numpy()[parts.test] >= 60
+ages = np.where(older, "60 or over", "under 60")
+print(*audit(y_test, test_risks, threshold=chosen, by=ages).findings, sep="\n")
 by_age = {}
 for group, members in {"under 60": ~older, "60 or over": older}.items():
     by_age[group] = confusion(y_test[members], flagged[members])

@@ -139,7 +139,7 @@ def test_a_lucky_flag_is_no_proof_of_a_saving(flagged):
         e = gather(*rows_of(found, 20 - found, flagged - found, 900), miss=49, false_alarm=1)
         if decide(e).cost[NOBODY] is Verdict.BETTER:
             fooled = stats.binom.sf(found - 1, flagged, 0.02)
-    assert 0 < fooled <= 0.05
+    assert 0 < fooled <= 0.025
 
 
 def test_flagging_nobody_is_called_that_without_costs():
@@ -225,7 +225,7 @@ CLASHES = [
     (r"That is better than chance|The model pays", "distinguishable from chance"),
     (r"That is (perhaps )?worse than chance", "rank better|leakage"),
     ("rank better|leakage", r"rank worse|other class\?"),
-    ("The model pays", "Luck could change|too few rows show|(more than|as much as) flagging"),
+    ("The model pays", "Luck could change|evidence is weak|(more than|as much as) flagging"),
     (
         "cannot show whether",
         r"(more than|as much as) flagging \w+ \([^)]*\)\. That is more than luck",
