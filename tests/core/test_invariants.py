@@ -217,7 +217,7 @@ def test_other_refusals_name_their_argument():
     matrix, y = call("confusion_matrix"), columns_of("split")["y"]
     for start, attempt in [
         ("test \\+ validation is", lambda: call("split", test=0.7, validation=0.3)),
-        ("Both groups and time", lambda: call("split", groups=y, time=y)),
+        ("y has class 0 in only 1 group", lambda: call("split", groups=y, time=y)),
         ("threshold is", lambda: call("threshold_sweep").at(np.nan)),
         ("metric is", lambda: matrix.macro("auc")),
         ("metric is", lambda: matrix.micro("tp")),

@@ -125,7 +125,7 @@ def test_labels_keep_their_names_and_columns_follow_their_sorted_order(rare, com
 def test_misuse_is_refused():
     with pytest.raises(ValueError, match="not fitted"):
         LogisticClassifier().predict(X)
-    with pytest.raises(ValueError, match="X has 1 column"):
+    with pytest.raises(ValueError, match="X has 1 features, but LogisticClassifier is expecting 2"):
         LogisticClassifier().fit(X, Y).predict(X[:, :1])
     with pytest.raises(ValueError, match="X is one int"):
         ConstantClassifier().fit(X, Y).predict(3)

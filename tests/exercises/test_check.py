@@ -174,10 +174,10 @@ def test_a_check_loads_only_its_own_set_and_runs_no_demonstration():
 
 
 def test_progress_shows_the_latest_result(said, capsys):
-    for answer, line in [(np.mean, "[x] 00-share-ill  right"), (np.sum, "[ ] 00-share-ill  wrong")]:
+    for answer, line in [(np.mean, "[x] 00-share-ill right"), (np.sum, "[ ] 00-share-ill wrong")]:
         said(answer)
         progress("00")
-        assert line in capsys.readouterr().out
+        assert line in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_misused_check_says_what_to_do():
