@@ -1,4 +1,4 @@
-# %% [markdown] given=["45"]
+# %% [markdown] given=["55"]
 # # 06 · Resampling
 #
 # **If positives are rare, why not make more of them?**
@@ -10,16 +10,17 @@
 #
 # - resample in four ways;
 # - see what each does to a model, with little data and with much;
-# - avoid the mistake that makes pure noise look like a discovery.
+# - put resampling in the right place in your work.
 #
-# The lesson takes about 45 minutes.
+# The lesson takes about 55 minutes.
 
 # %%
 import numpy as np
 
 from course_lib import LogisticClassifier, confusion, oversample, smote, split, undersample
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import NEGATIVE, POSITIVE, new_plot, new_plots, scorecard, show, table
+from course_lib.display import scorecard, table
 
 # %% [markdown]
 # ## Four ways to balance
@@ -35,16 +36,49 @@ ill, healthy = list("ABC"), list("defghijk")
 print("oversampled: ", *ill, *rng.choice(ill, 5, replace=True), "|", *healthy)
 print("undersampled:", *ill, "|", *rng.choice(healthy, 3, replace=False))
 
-# %% [markdown]
+# %% [markdown] given=["50", "30", "58", "34", "52", "31"]
 # Both lines are balanced. Count the *different* ill patients in each: still three.
 #
 # **SMOTE** ("synthetic minority oversampling technique") tries to do better than copies. It picks a
 # positive and one of its nearest positive neighbours, and invents a patient at a random point on
-# the line between them. Here is the point a quarter of the way along.
+# the line between them.
+#
+# Say that the patient is 50 years old, with a body mass index of 30. The neighbour has 58 and 34. A
+# quarter of the way along, the invented patient has 52 and 31.
+#
+# **Your turn.** Fill the gap with the whole way from the patient to the neighbour. Both are arrays.
 
-# %%
-patient, neighbour = np.array([50, 30.0]), np.array([58, 34.0])  # Age and body mass index.
-print("invented patient:", patient + 0.25 * (neighbour - patient))
+
+# %% answer="06-step-invent" gap="neighbour - patient"
+def invent(patient, neighbour, part):
+    return patient + part * (neighbour - patient)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _pair(rng):
+    return rng.uniform(20, 80, 2).round(), rng.uniform(20, 80, 2).round(), rng.uniform(0.1, 0.9)
+
+
+cases(examples=[([50, 30], [58, 34], 0.25), ([60, 25], [40, 35], 0.5)], draw=_pair)
+
+
+@mistake("That walks away from the neighbour. Subtract the start from the end.")
+def away_from_the_neighbour(patient, neighbour, part):
+    return patient + part * (patient - neighbour)
+
+
+@mistake("That is where the neighbour is. The way there is the difference between the two.")
+def place_for_way(patient, neighbour, part):
+    return patient + part * neighbour
+
+
+@also_right
+def invent_by_mixing(patient, neighbour, part):
+    return (1 - part) * patient + part * neighbour
+
 
 # %% [markdown]
 # The fourth way does **both**: it drops some negatives, then copies positives for the rest. Each
@@ -53,10 +87,11 @@ print("invented patient:", patient + 0.25 * (neighbour - patient))
 
 
 # %%
-def both(X, y, *, ratio=1.0, seed=0):
-    # To multiply the ratio by 16, keep 1 negative in 4, then make 4 times as many positives.
-    halfway = np.sqrt(ratio * np.sum(y == 1) / np.sum(y == 0))
-    return oversample(*undersample(X, y, ratio=halfway, seed=seed), ratio=ratio, seed=seed)
+def both(X, y, ratio=1.0):
+    now = np.sum(y == 1) / np.sum(y == 0)
+    halfway = np.sqrt(now * ratio)  # From 1/16 to 1, this is 1/4: each step multiplies by 4.
+    X_fewer, y_fewer = undersample(X, y, ratio=halfway)
+    return oversample(X_fewer, y_fewer, ratio=ratio)
 
 
 ways = {"oversample": oversample, "SMOTE": smote, "undersample": undersample, "both": both}
@@ -70,39 +105,40 @@ from sklearn.neighbors import KNeighborsClassifier
 
 few = simulate_patients(200, prevalence=0.05)
 unseen = simulate_patients(1000, prevalence=0.05, seed=1)
-ticks = np.linspace(-3.5, 4.5, 60)
-grid = np.dstack(np.meshgrid(ticks, ticks)).reshape(-1, 2)
+
+# %% drawing
+from course_lib.display import BASELINE, NEGATIVE, POSITIVE, explore, new_plot, slider
 
 
-# %%
 def move_ratio(ax, way, ratio):
     X, y = ways[way](few.X, few.y, ratio=ratio)
     model = KNeighborsClassifier(5).fit(X, y)
-    flagged = model.predict(grid).reshape(60, 60)
-    ax.contourf(ticks, ticks, flagged, [0.5, 1.5], colors=POSITIVE, alpha=0.2)
+    ticks = np.linspace(-3.5, 4.5, 60)
+    flagged = model.predict([[a, b] for b in ticks for a in ticks]).reshape(60, 60)
+    ax.contourf(ticks, ticks, flagged, [0.5, 1.5], colors=POSITIVE, alpha=0.15)
     places, copies = np.unique(X[y == 1], axis=0, return_counts=True)
+    real = np.isin(places[:, 0], few.X[:, 0])
     ax.scatter(*X[y == 0].T, s=8, color=NEGATIVE)
-    ax.scatter(*places.T, s=14 * copies, marker="x", color=POSITIVE, linewidth=1.2)
+    ax.scatter(*places[~real].T, s=12, marker="D", facecolor="none", edgecolor=BASELINE, lw=0.6)
+    ax.scatter(*places[real].T, s=50 + 12 * copies[real], marker="x", color=POSITIVE, linewidth=2)
     new = confusion(unseen.y, model.predict(unseen.X))
     return (
-        f"training: {np.sum(y == 1)} positive rows at {len(places)} places, "
-        f"{np.sum(y == 0)} negative rows\n"
+        f"training: {real.sum()} real positives, {np.sum(copies - 1)} copies, "
+        f"{np.sum(~real)} invented, {np.sum(y == 0)} negatives\n"
         f"new patients: {new.tp} found, {new.fn} missed, {new.fp} false alarms"
     )
 
 
-# %%
-from course_lib.display import explore, slider
-
 ax = new_plot("first blood value", "second blood value", xlim=(-3.5, 4.5), ylim=(-3.5, 4.5))
-ax.plot([], "x", color=POSITIVE, label="positive")
+ax.plot([], "x", color=POSITIVE, markeredgewidth=2, label="real positive")
+ax.plot([], "D", color=BASELINE, fillstyle="none", markersize=4, label="invented positive")
 ax.plot([], ".", color=NEGATIVE, label="negative")
-ax.legend(loc="lower right")
+ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 explore(
     ax,
     move_ratio,
-    alt="Resampled training rows, and the area that the model flags. SMOTE's invented positives "
-    "lie on straight lines between the real ones.",
+    alt="Resampled training rows, and the area that the model flags. SMOTE's invented positives, "
+    "drawn as hollow diamonds, lie on straight lines between the crosses of the real ones.",
     way=slider(ways, start="SMOTE"),
     ratio=slider([0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0], start=1.0),
 )
@@ -164,8 +200,8 @@ explore(
 #
 # ## The popular fix, on real patients
 #
-# We return to the search for undiagnosed diabetes. The order of work matters: **split first, and
-# resample only the training rows.** We scale before resampling, because SMOTE measures distances.
+# We return to the search for undiagnosed diabetes. We split first, and resample only the training
+# rows. We scale before resampling, because SMOTE measures distances.
 
 # %%
 from sklearn.impute import SimpleImputer
@@ -173,54 +209,67 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 data = load("diabetes")
-parts = split(data.y, test=0.2, validation=0.3)
-prepare = make_pipeline(SimpleImputer(), StandardScaler()).fit(data.X.iloc[parts.train])
-X_train, X_validation, X_test = (
-    prepare.transform(data.X.iloc[rows]) for rows in (parts.train, parts.validation, parts.test)
-)
-y_train, y_validation, y_test = data.y[parts.train], data.y[parts.validation], data.y[parts.test]
+
+
+def diabetes_rows(seed):
+    parts = split(data.y, test=0.3, validation=0, seed=seed)
+    prepare = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    X = prepare.fit(data.X.iloc[parts.train]).transform(data.X)
+    return X[parts.train], data.y[parts.train], X[parts.test], data.y[parts.test]
+
+
+X_train, y_train, X_held, y_held = diabetes_rows(seed=0)
 
 # %%
 plain = LogisticClassifier().fit(X_train, y_train)
-results = {
-    "always zero": confusion(y_validation, np.zeros_like(y_validation)),
-    "plain": confusion(y_validation, plain.predict(X_validation)),
-}
+results = {"plain": confusion(y_held, plain.predict(X_held))}
 for name, way in ways.items():
-    model = LogisticClassifier().fit(*way(X_train, y_train))
-    results[name] = confusion(y_validation, model.predict(X_validation))
+    X, y = way(X_train, y_train)
+    results[name] = confusion(y_held, LogisticClassifier().fit(X, y).predict(X_held))
 scorecard(results, "recall", "precision", "balanced_accuracy")
 
 # %% [markdown]
-# The plain model finds nobody, and each of the four ways finds more than half of the ill. Many
-# tutorials stop here. But lesson 05 taught us to ask what a lower threshold would have done.
-#
-# **Predict.** We draw a line through everything that the *plain* model can do, one point for each
-# threshold. A resampled model that has learned something new will lie above the line: more found,
-# for the same false alarms. Which of the four ways will get there?
+# The plain model is the always-zero rule, and each of the four ways finds more than half of the
+# ill. Many tutorials stop here. We go on, and draw a line through everything that the *plain* model
+# can do, with one point for each threshold. A model that has learned something new will lie above
+# the line: more found, for the same false alarms.
 
-# %%
-risk = plain.predict_proba(X_validation)[:, 1]
-line = [confusion(y_validation, risk >= threshold) for threshold in np.geomspace(0.02, 1, 200)]
+# %% drawing
+from course_lib.display import new_plots, show
+
+risk = plain.predict_proba(X_held)[:, 1]
+line = [confusion(y_held, risk >= threshold) for threshold in np.geomspace(0.02, 1, 200)]
 ax = new_plot("false alarms", "ill patients found")
 ax.plot([c.fp for c in line], [c.tp for c in line], "k", lw=1, label="plain, at every threshold")
 for (name, way), marker in zip(ways.items(), "o^vs", strict=True):
     models = [LogisticClassifier().fit(*way(X_train, y_train, ratio=r)) for r in [0.2, 0.4, 0.7, 1]]
-    dots = [confusion(y_validation, model.predict(X_validation)) for model in models]
+    dots = [confusion(y_held, model.predict(X_held)) for model in models]
     ax.plot([c.fp for c in dots], [c.tp for c in dots], marker, fillstyle="none", ms=8, label=name)
 ax.legend(loc="lower right")
-show(
+along_the_line = show(
     ax,
     alt="Ill patients found against false alarms. The plain model's thresholds make a rising line. "
     "All four ways of resampling, at four ratios each, lie close to that line.",
 )
 
-# %% [markdown]
-# None of them, beyond a few patients either way. Each way appears at the ratios 0.2, 0.4, 0.7 and
-# 1, from left to right. A higher ratio moves the model *along* the line, as a lower threshold does.
+# %% [markdown] question="06-above-the-line"
+# Which ways lift the logistic regression clearly above that line?
 #
-# For oversampling the reason is exact. A row that appears 20 times pays its loss 20 times, so a
-# copy is a weight.
+# - [ ] All four, because they all raised recall
+#   They raised the false alarms too. A lower threshold does both.
+# - [ ] Only SMOTE, because it makes new patients
+#   It makes them from the old ones, so they bring no news about the disease.
+# - [x] None of them
+#
+# They differ from the line by a few patients. Each way appears at the ratios 0.2, 0.4, 0.7 and 1,
+# from left to right. A higher ratio moves this model *along* the line, as a lower threshold does.
+
+# %%
+ask("06-above-the-line", along_the_line)
+
+# %% [markdown]
+# Oversampling is not new to us. A row that appears 20 times pays its loss 20 times, so a copy is a
+# weight. The two give the same coefficients.
 
 # %%
 from sklearn.linear_model import LogisticRegression
@@ -228,137 +277,173 @@ from sklearn.linear_model import LogisticRegression
 times = np.where(y_train == 1, 20, 1)
 copied = LogisticClassifier().fit(np.repeat(X_train, times, axis=0), np.repeat(y_train, times))
 weighted = LogisticRegression(class_weight={1: 20, 0: 1}, tol=1e-8).fit(X_train, y_train)
-print("coefficients with copies:            ", copied.coef_.round(2))
-print("scikit-learn's, with weights instead:", weighted.coef_[0].round(2))
+print("with copies: ", copied.coef_.round(2))
+print("with weights:", weighted.coef_[0].round(2))
 
 # %% [markdown]
-# ## When more copies stop helping
+# ## More and more copies
 #
-# The article warns that past some point oversampling only repeats information: training looks
-# ideal, and validation does not. A logistic regression is too simple to remember single patients,
-# so we test this with the vote of the 5 nearest rows. We score it on the rows that it trained on,
-# and on the untouched validation rows.
-
+# A logistic regression is too simple to remember single patients. The vote of the 5 nearest rows
+# remembers them all. We score that model at several ratios, on the rows that it trained on and on
+# the untouched held-out rows.
 
 # %%
-def train_and_validate(model, X, y, X_held, y_held):
-    model.fit(X, y)
-    return confusion(y, model.predict(X)), confusion(y_held, model.predict(X_held))
+import pandas as pd
 
-
-ratios, voters = [0.05, 0.1, 0.2, 0.35, 0.6, 1], KNeighborsClassifier(5)
-by_ratio = {name: [] for name in ways}
+records = []
 for name, way in ways.items():
-    for ratio in ratios:
+    for ratio in [0.05, 0.1, 0.2, 0.35, 0.6, 1]:
         X, y = way(X_train, y_train, ratio=ratio)
-        by_ratio[name].append(train_and_validate(voters, X, y, X_validation, y_validation))
+        model = KNeighborsClassifier(5).fit(X, y)
+        seen, new = confusion(y, model.predict(X)), confusion(y_held, model.predict(X_held))
+        records.append([name, ratio, seen.balanced_accuracy, new.balanced_accuracy])
+by_ratio = pd.DataFrame(records, columns=["way", "ratio", "training", "held out"])
 
-# %%
+# %% drawing
 axes = new_plots(4, height=3)
-for ax, (name, pairs) in zip(axes, by_ratio.items(), strict=True):
-    ax.plot(ratios, [seen.balanced_accuracy for seen, _ in pairs], "o--", ms=4, label="training")
-    ax.plot(ratios, [held.balanced_accuracy for _, held in pairs], "s-", ms=4, label="validation")
-    ax.axhline(0.5, color="grey", linestyle=":", label="always zero")
+for ax, (name, runs) in zip(axes, by_ratio.groupby("way", sort=False), strict=True):
+    ax.plot(runs["ratio"], runs["training"], "o--", ms=4, label="training")
+    ax.plot(runs["ratio"], runs["held out"], "s-", ms=4, label="held out")
+    ax.axhline(0.5, color=BASELINE, linestyle=":", label="always zero")
     ax.set(title=name, xlabel="ratio", ylabel="balanced accuracy", ylim=(0.45, 1))
 ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
-show(
+four_panels = show(
     axes,
     alt="Balanced accuracy against the ratio, for each way. With oversampling and SMOTE the "
-    "training score climbs to nearly one, and the validation score stays far below. The gap is "
+    "training score climbs to nearly one, and the held-out score stays far below. The gap is "
     "smallest with undersampling.",
 )
+copies_only = by_ratio[by_ratio["way"] == "oversample"].set_index("ratio")[["training", "held out"]]
+first_panel = table(copies_only.rename(index="oversample, ratio {}".format).T.to_dict(), digits=2)
 
-# %% [markdown]
-# The warning is right. Here are the numbers behind the first panel.
+# %% [markdown] question="06-more-copies"
+# Oversampled to full balance, this model has a balanced accuracy of 0.95 on its training rows. What
+# does it get on the held-out rows? Guess a number from 0.5 to 1.
+#
+# - [=] 0.57
+#
+# That is little better than guessing. The first copies help. Then each ill patient has enough
+# copies to win the vote around itself, and nothing more happens. The training score is high because
+# the model is asked about the very rows that it has stored.
+#
+# The article warns of this: past some point, oversampling only repeats information.
 
 # %%
-rows = {}
-for ratio, (seen, held) in zip(ratios, by_ratio["oversample"], strict=True):
-    rows[f"ratio {ratio}"] = {
-        "positive rows": seen.tp + seen.fn,
-        "training recall": seen.recall,
-        "validation recall": held.recall,
-    }
-table(rows, digits=2)
+ask("06-more-copies", four_panels, first_panel)
 
 # %% [markdown]
-# The first copies help. Then each ill patient has enough copies to win the vote around itself, and
-# nothing more happens. From 704 positive rows to 2,012, validation recall stays at 0.26. Training
-# recall is perfect, because the model is asked about the very rows that it has stored.
+# ## Try a forest
 #
-# Undersampling has nothing to repeat, and with this model it validates better than oversampling.
-# But it throws patients away. When can we afford that?
+# A **random forest** grows many decision trees, each on a random draw of the rows, and takes their
+# mean. By default a tree splits its rows until each end, or *leaf*, holds only one class.
 #
+# To leave the threshold out of it, we judge only the *order* of the patients. Take every pair of
+# one ill and one healthy patient, and count the share in which the ill one has the higher score.
+# Guessing gets 0.5. This share is called **ROC AUC**, and lesson 07 studies it.
+
+# %%
+from sklearn.ensemble import RandomForestClassifier
+
+from course_lib import roc_auc
+
+forest, orders = RandomForestClassifier(random_state=0), {}
+for seed in range(4):
+    X, y, X_new, y_new = diabetes_rows(seed)
+    X_few, y_few = undersample(X, y)
+    orders[f"split {seed}"] = {
+        "all rows": roc_auc(y_new, forest.fit(X, y).predict_proba(X_new)[:, 1]),
+        "undersampled": roc_auc(y_new, forest.fit(X_few, y_few).predict_proba(X_new)[:, 1]),
+    }
+
+# %% [markdown] question="06-forest"
+# Undersampling throws away about nine rows in ten. What does that do to the forest's order?
+#
+# - [ ] It gets clearly worse.
+#   We lose many healthy patients, but no ill one. The ill are what this model is short of.
+# - [x] It gets a little better.
+# - [ ] It stays exactly the same.
+#   A new threshold would keep the order. But other rows grow other trees.
+#
+# With all the rows, most leaves hold only healthy patients, and many patients get a score near 0.
+# After undersampling, the trees tell these patients apart better. So resampling *can* improve the
+# order, and only held-out rows can tell you whether it does.
+#
+# It is not the only cure. In our trials, a forest with larger leaves (`min_samples_leaf=20`) gained
+# more, with no resampling.
+
+# %%
+ask("06-forest", table(orders, digits=2))
+
+# %% [markdown]
 # ## How much data do you have?
 #
 # The article gives two rules: undersample when data is plentiful, and do both when data is middling
-# and the imbalance is mild. We try them with logistic regression on simulated patients with 20
+# and the imbalance is mild. We try them with logistic regression, on simulated patients with 20
 # features. The plain model competes too, with its threshold at the prevalence.
 
 
 # %%
-def compare_ways(size, prevalence, seed):
+def scores(X, y, held):
+    model = LogisticClassifier().fit(X, y)
+    threshold = y.mean()  # 0.5 after balancing, and the prevalence for the plain model.
+    seen = confusion(y, model.predict_proba(X)[:, 1] >= threshold)
+    new = confusion(held.y, model.predict_proba(held.X)[:, 1] >= threshold)
+    return {"training": seen.balanced_accuracy, "held out": new.balanced_accuracy}
+
+
+# %%
+from itertools import product
+
+records = []
+for prevalence, size, seed in product([0.02, 0.2], [300, 1000, 3000, 10_000], range(4)):
     train = simulate_patients(size, prevalence=prevalence, features=20, seed=seed)
     held = simulate_patients(5000, prevalence=prevalence, features=20, seed=100 + seed)
-    scores = []
-    for X, y in [*(way(train.X, train.y) for way in ways.values()), (train.X, train.y)]:
-        model = LogisticClassifier().fit(X, y)
-        # y.mean() is 0.5 after balancing, and the prevalence for the plain model.
-        seen = confusion(y, model.predict_proba(X)[:, 1] >= y.mean())
-        new = confusion(held.y, model.predict_proba(held.X)[:, 1] >= y.mean())
-        scores.append([seen.balanced_accuracy, new.balanced_accuracy])
-    return scores
+    versions = {name: way(train.X, train.y) for name, way in ways.items()}
+    versions["plain"] = train.X, train.y
+    for name, (X, y) in versions.items():
+        records.append({"prevalence": prevalence, "size": size, "way": name, **scores(X, y, held)})
 
-
-# %%
-sizes, names = [300, 1000, 3000, 10_000], [*ways, "plain"]
-by_size = {}
-for prevalence in [0.02, 0.2]:
-    runs = [[compare_ways(size, prevalence, seed) for size in sizes] for seed in range(4)]
-    by_size[prevalence] = np.mean(runs, axis=0).T  # Training or validation, then way, then size.
-
-# %%
+# %% drawing
+means = pd.DataFrame(records).groupby(["prevalence", "way", "size"]).mean()
 axes = new_plots(2, height=3.8)
-for ax, (prevalence, (seen, held)) in zip(axes, by_size.items(), strict=True):
-    for i, style in enumerate(["oC0", "^C1", "vC2", "sC3", "*k"]):
-        ax.plot(sizes, seen[i], style + ":", lw=1, fillstyle="none")
-        ax.plot(sizes, held[i], style + "-", lw=1.2, label=names[i])
+for ax, prevalence in zip(axes, [0.02, 0.2], strict=True):
+    for name, style in zip(versions, ["oC0", "^C1", "vC2", "sC3", "*k"], strict=True):
+        runs = means.loc[prevalence, name]
+        ax.plot(runs.index, runs["training"], style + ":", lw=1, fillstyle="none")
+        ax.plot(runs.index, runs["held out"], style + "-", lw=1.2, label=name)
     ax.set(xscale="log", xlabel="training rows before resampling", ylabel="balanced accuracy")
     ax.set(title=f"prevalence {prevalence:.0%}", ylim=(0.55, 1.02))
-    ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
-ax.legend(title="solid: validation\ndotted: training", loc="lower right", ncols=2)
+    ax.set_xticks(runs.index, [f"{size:,}" for size in runs.index])
+ax.legend(title="solid: held out\ndotted: training", loc="lower right", ncols=2)
 show(
     axes,
-    alt="Training and validation scores against the size of the data. They start far apart when "
+    alt="Training and held-out scores against the size of the data. They start far apart when "
     "positives are few, and meet as the data grows. With mild imbalance all ways score alike.",
 )
 
 # %% [markdown]
-# Each point is the mean of 4 runs. These are the validation scores of the left panel.
+# Each point is the mean of 4 runs. These are the held-out scores of the left panel.
 
-# %%
-held = by_size[0.02][1]
-headings = [f"{size:,} rows, {round(0.02 * size)} ill" for size in sizes]
-rows = {name: dict(zip(headings, held[i], strict=True)) for i, name in enumerate(names)}
-table(rows, digits=2)
+# %% drawing
+left = means.loc[0.02, "held out"].unstack().loc[list(versions)]
+left.columns = [f"{size:,} rows, {round(0.02 * size)} ill" for size in left.columns]
+table(left.to_dict("index"), digits=2)
 
 # %% [markdown]
 # **The first rule holds.** With 200 ill patients, undersampling keeps only 200 of the healthy, and
-# scores as well as the ways that train on everyone. "Plentiful" means many *positives*.
+# scores about as well as the ways that train on everyone. "Plentiful" means many *positives*.
 #
 # **The second rule does no harm, but gains nothing here.** When the imbalance is mild, as in the
 # right panel, all four ways score nearly alike.
 #
-# With 6 ill patients, every way trains almost perfectly and validates badly. Which of them does
-# worst changes with the seed. At no size does any way clearly beat the plain model with a lower
-# threshold. What lifts every line is more real patients.
+# With 6 ill patients, every way trains almost perfectly and does badly on new rows. At no size does
+# any way clearly beat the plain model. What lifts every line is more real patients.
 #
-# ## The trap: resampling before the split
+# ## A shortcut: balance the whole table
 #
 # It is convenient to balance the whole table once, and then go on as usual. We try that on 1,000
-# patients whose features are pure noise, with one nearest neighbour and five folds.
-#
-# **Predict.** Flagging at random gives an F1 near the prevalence, 0.05. What will we get?
+# patients whose features are pure noise, with one nearest neighbour and five folds. Beside it, we
+# resample inside each fold.
 
 # %%
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -367,78 +452,148 @@ noise = simulate_patients(1000, prevalence=0.05, separation=0, features=10)
 folds, nearest = StratifiedKFold(5, shuffle=True, random_state=0), KNeighborsClassifier(1)
 
 X_all, y_all = smote(noise.X, noise.y)
-wrong = confusion(y_all, cross_val_predict(nearest, X_all, y_all, cv=folds))
+answers = cross_val_predict(nearest, X_all, y_all, cv=folds)
+studies = {"SMOTE, then split": confusion(y_all, answers)}
 
 flagged = np.zeros_like(noise.y)
 for train, held in folds.split(noise.X, noise.y):
-    flagged[held] = nearest.fit(*smote(noise.X[train], noise.y[train])).predict(noise.X[held])
-right = confusion(noise.y, flagged)
-scorecard({"SMOTE, then split": wrong, "split, then SMOTE": right}, "recall", "f1", digits=2)
+    X, y = smote(noise.X[train], noise.y[train])
+    flagged[held] = nearest.fit(X, y).predict(noise.X[held])
+studies["split, then SMOTE"] = confusion(noise.y, flagged)
 
-# %% [markdown]
-# An F1 of 0.91, from data with nothing in it. Resampling inside each fold gives the true answer,
-# 0.07, which is about what guessing earns.
+# %% [markdown] question="06-noise"
+# On the real rows, guessing earns an F1 of about 0.05. What F1 does the shortcut report? Guess a
+# number from 0 to 1.
 #
-# Two things went wrong. First, each invented row in a held-out fold has close relatives in
-# training. That is the leak of [lesson 04](04_leakage.ipynb), the same patient on both sides.
-# Second, the held-out rows are now half positive. That alone is enough to mislead. To see it, we
-# take our one look at the diabetes test set, and count the same model's answers twice.
+# - [=] 0.91
+#
+# That comes from data with nothing in it. Resampling inside each fold gives the true answer, 0.07.
+#
+# Each invented row in a held-out fold has close relatives in training. That is the leak of
+# lesson 04, with the same patient on both sides. A forest and boosting fall for it too.
 
 # %%
-X_balanced, y_balanced = oversample(X_test, y_test)
-model = LogisticClassifier().fit(*oversample(X_train, y_train))
+ask("06-noise", scorecard(studies, "recall", "f1", digits=2))
+
+# %% [markdown]
+# The shortcut also makes the held-out rows half positive. What does that do on its own?
+#
+# **Your turn.** A model has `found` ill patients and raised `false_alarms`. Write the precision
+# that it reports if every ill test patient appears `times` times, and every healthy one once.
+
+
+# %% answer="06-step-precision" gap="times * found / (times * found + false_alarms)"
+def reported_precision(found, false_alarms, times):
+    return times * found / (times * found + false_alarms)
+
+
+# %% cases
+cases(examples=[(10, 90, 21), (5, 15, 1)], draw=lambda rng: tuple(rng.integers(2, 60, 3).tolist()))
+
+
+@mistake("That is the real precision. Each found patient now counts `times` times.")
+def copies_left_out(found, false_alarms, times):
+    return found / (found + false_alarms)
+
+
+@mistake("The copies are flagged rows too, so count them under the line as well.")
+def copies_on_top_only(found, false_alarms, times):
+    return times * found / (found + false_alarms)
+
+
+@also_right
+def precision_by_shrinking_alarms(found, false_alarms, times):
+    return found / (found + false_alarms / times)
+
+
+# %% [markdown]
+# Here it is on the diabetes data. We count one model's answers twice.
+
+# %%
+X, y = oversample(X_train, y_train)
+model = LogisticClassifier().fit(X, y)
+X_balanced, y_balanced = oversample(X_held, y_held)
 tests = {
-    "real test rows": confusion(y_test, model.predict(X_test)),
-    "balanced test rows": confusion(y_balanced, model.predict(X_balanced)),
+    "real held-out rows": confusion(y_held, model.predict(X_held)),
+    "balanced held-out rows": confusion(y_balanced, model.predict(X_balanced)),
 }
 scorecard(tests, "prevalence", "recall", "precision", "f1", digits=2)
 
 # %% [markdown]
-# Nothing leaked, and the model is the same. Yet precision jumps from 0.09 to 0.69: each found
-# patient is now counted many times, and each false alarm once. The clinic will see the first row.
+# Nothing leaked, and the model is the same. Yet precision jumps from 0.10 to 0.69. The clinic will
+# see the first row.
+#
+# At work, use the package imbalanced-learn. It has `RandomOverSampler`, `RandomUnderSampler` and
+# `SMOTE`, and calls the ratio `sampling_strategy`. Its own pipeline resamples only while it fits,
+# so it is safe in cross-validation:
+#
+# ```python
+# from imblearn.over_sampling import SMOTE
+# from imblearn.pipeline import make_pipeline
+#
+# model = make_pipeline(StandardScaler(), SMOTE(sampling_strategy=1.0), LogisticRegression())
+# ```
 #
 # ## Takeaways
 #
 # - Split first. Resample the training rows only, and in cross-validation do it inside each fold.
 # - Copies and invented rows add no new patients. A high training score after oversampling says
 #   little about new ones.
-# - For a logistic regression, resampling does about what a lower threshold does. Compare with that
-#   before you give it credit.
 # - With plenty of positives, undersampling saves much work and loses little.
+# - For a logistic regression, resampling does about what a lower threshold does.
+#
+# The first three hold for forests and boosting too. The last does not, because resampling changes
+# the trees. On the diabetes data, undersampling helped a default forest, and SMOTE made boosting a
+# little worse. With any model, compare with a lower threshold before you give resampling credit.
 #
 # ## Test yourself
 
-# %% [markdown] given=["40", "4,000", "0.25", "1,000", "960", "160", "3,840", "20%", "0.4"]
-# **1.** A training set has 40 positives and 4,000 negatives. You want the ratio 0.25. What does
-# oversampling add, what does undersampling drop, and what is the prevalence afterwards?
+# %% [markdown] question="06-test-ratio" given=["40", "4,000", "0.25", "160", "10", "20%"]
+# **1.** A training set has 40 positives and 4,000 negatives. You undersample to the ratio 0.25. How
+# many negatives are left?
 #
-# <details><summary>Answer</summary>
+# - [=] 160
 #
-# Oversampling needs 1,000 positive rows, so it adds 960 copies. Undersampling keeps 160 negatives
-# and drops 3,840. Either way there is one positive for four negatives: the prevalence is 20%.
+# The ratio is the positives divided by the negatives, and 40 / 160 = 0.25. It is not the
+# prevalence: with one positive for four negatives, that is 20%.
+
+# %%
+ask("06-test-ratio")
+
+# %% [markdown] question="06-test-smoker" given=["0.4"]
+# **2.** One feature is `ever_smoked`, which is 0 or 1. Which values can SMOTE give to an invented
+# patient?
 #
-# </details>
+# - [x] Anything from 0 to 1
+# - [ ] Only 0 or 1, as in the real rows
+#   That is true of copies. SMOTE does not know that this column means yes or no.
+# - [ ] Any number, also below 0
+#   An invented patient always lies between two real ones.
 #
-# **2.** One feature is `ever_smoked`, which is 0 or 1. What can SMOTE make of it?
+# Between a smoker and a non-smoker it may put 0.4. No real patient has that, and only positives get
+# it. A flexible model can learn that such values mean "ill", which is of no use in the clinic.
+# imbalanced-learn has `SMOTENC` for such columns.
+
+# %%
+ask("06-test-smoker")
+
+# %% [markdown] question="06-test-paper"
+# **3.** Lesson 03 said that a test set must keep the real prevalence. A paper on a rare disease
+# drops healthy test patients at random, until the classes are equal. Which result can you still
+# trust?
 #
-# <details><summary>Answer</summary>
+# - [ ] Precision
+#   Most of the false alarms were dropped with the healthy patients, so it is far too high.
+# - [x] Recall
+# - [ ] F1
+#   It is made from precision, which is now far too high.
 #
-# A value such as 0.4, between a smoker and a non-smoker. No real patient has it, and only positives
-# get it. A flexible model can learn that such values mean "ill", which is of no use in the clinic.
-#
-# </details>
-#
-# **3.** A paper studies a rare disease. Its test set has as many positives as negatives, and its
-# precision is excellent. What do you ask the authors?
-#
-# <details><summary>Answer</summary>
-#
-# How did the test set become balanced? If they oversampled before splitting, every number is
-# spoiled. If they only dropped negatives, recall and specificity stand, but precision and F1 are
-# far too high for real use.
-#
-# </details>
-#
-# Practise in [exercise set 06](../exercises/06_resampling.ipynb). Twice now, a remedy has turned
-# out to be a threshold in disguise. [Lesson 07](07_thresholds_and_curves.ipynb) studies the
-# threshold itself.
+# Recall looks only at the ill, and they are all still there.
+
+# %%
+ask("06-test-paper")
+
+# %% [markdown]
+# Practise in [exercise set 06](../exercises/06_resampling.ipynb). Twice now, a lower threshold has
+# matched a popular remedy. [Lesson 07](07_thresholds_and_curves.ipynb) studies the threshold
+# itself.

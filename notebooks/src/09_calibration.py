@@ -1,67 +1,114 @@
-# %% [markdown] given=["45", "40%"]
+# %% [markdown] given=["60", "40%"]
 # # 09 · Calibration
 #
 # **The model says that your risk is 40%. Should you believe it?**
 #
-# A curve or a recall depends only on the *order* of the scores. A patient who is deciding on an
-# operation needs the number itself to be true. You will learn to
+# A curve depends only on the *order* of the scores. A patient who is deciding on an operation needs
+# the number itself to be true. You will learn to
 #
 # - check probabilities with a reliability diagram and the Brier score;
 # - repeat a published study of what weights and resampling do to them;
 # - repair them, and carry a model to a clinic with another prevalence.
 #
-# The lesson takes about 45 minutes.
+# The lesson takes about 60 minutes.
 
 # %%
 import numpy as np
 
 from course_lib import LogisticClassifier, brier_score, confusion, reliability, roc_auc, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, new_plots, plot_reliability, show, table
+from course_lib.display import scorecard, table
 
 # %% [markdown] given=["20"]
-# ## Two doctors
+# ## Three doctors
 #
 # One patient cannot prove a probability wrong, but a group can. Probabilities are **calibrated**
 # if, among the rows given the probability $p$, the share $p$ is positive.
 #
-# Here are 20 patients. Of the first ten, one is ill. Of the last ten, three are. Two doctors agree
-# on who is at higher risk, and give different numbers. A lazy third doctor tells everyone the
-# prevalence.
+# Here are 20 patients. Of the first ten, one is ill. Of the last ten, three are. Each doctor gives
+# one number to the first ten, and one to the last ten.
 
 # %%
 outcome = np.array([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0])
 doctors = {
-    "careful": np.repeat([0.1, 0.3], 10),
-    "alarmed": np.repeat([0.5, 0.8], 10),
-    "lazy": np.repeat([0.2, 0.2], 10),
+    "Ada": np.repeat([0.1, 0.3], 10),
+    "Ben": np.repeat([0.5, 0.8], 10),
+    "Cleo": np.repeat([0.2, 0.2], 10),
 }
 
-# %% [markdown]
-# **Predict.** Which doctors are calibrated? Can ROC AUC tell the careful one from the alarmed one?
+# %% [markdown] question="09-doctors"
+# Which doctors are calibrated?
 #
-# We also compute the **Brier score**: the mean squared gap between the probability and the label.
-# Lower is better.
+# - [ ] Only Ada
+#   Ada is. But count the ill among all the patients to whom Cleo says 0.2.
+# - [ ] Ada and Ben
+#   Ben puts the patients in the right order. But he says 0.8 where three in ten are ill.
+# - [x] Ada and Cleo
+#
+# Cleo tells everyone the prevalence, and four of the 20 are ill. Her number is true, but it helps
+# nobody to choose. So calibration alone does not make a model useful.
+
+# %%
+ask("09-doctors")
+
+# %% [markdown]
+# The **Brier score** judges the numbers themselves. For each patient, take the gap between the
+# probability and the label, and square it. Then take the mean. Lower is better.
+#
+# **Your turn.** Fill the gap.
+
+
+# %% answer="09-step-brier" gap="(said - outcome) ** 2"
+def brier_by_hand(outcome, said):
+    return np.mean((said - outcome) ** 2)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+
+def _forecasts(rng):
+    said = rng.uniform(0.02, 0.7, int(rng.integers(20, 60)))
+    return (rng.random(len(said)) < said).astype(int), said
+
+
+cases(examples=[([1, 0], [0.5, 0.1]), ([0, 0, 1], [0.2, 0.4, 0.9])], draw=_forecasts)
+
+
+@mistake("Square each gap with `** 2`. Otherwise gaps above and below the label cancel.")
+def gaps_cancel(outcome, said):
+    return np.mean(said - outcome)
+
+
+@mistake("That is the size of each gap. The Brier score takes its square.")
+def size_for_square(outcome, said):
+    return np.mean(np.abs(said - outcome))
+
+
+@mistake("Put brackets around the gap. Python squares before it subtracts.")
+def square_without_brackets(outcome, said):
+    return np.mean(outcome - said**2)
+
+
+@also_right
+def brier_by_class(outcome, said):
+    return np.mean(np.where(outcome == 1, 1 - said, said) ** 2)
+
 
 # %%
 from sklearn.metrics import brier_score_loss
 
 rows = {}
 for name, said in doctors.items():
-    rows[name] = {
-        "ROC AUC": roc_auc(outcome, said),
-        "Brier, by hand": np.mean((said - outcome) ** 2),
-        "course_lib": brier_score(outcome, said),
-        "scikit-learn": brier_score_loss(outcome, said),
-    }
+    rows[name] = {"ROC AUC": roc_auc(outcome, said), "Brier": brier_score(outcome, said)}
+    rows[name]["scikit-learn's Brier"] = brier_score_loss(outcome, said)
 table(rows)
 
 # %% [markdown]
-# ROC AUC cannot see the alarmed doctor's mistake. The Brier score can: 0.355 against 0.150.
-#
-# The lazy doctor is calibrated too, since four of the 20 are ill. So calibration alone does not
-# make a model useful. The Brier score rewards both true numbers and a good order, and the lazy
-# doctor's 0.160 is its baseline. For a rare class that baseline is tiny, so always print it.
+# ROC AUC cannot tell Ben from Ada. The Brier score can: 0.355 against 0.150. It rewards both true
+# numbers and a good order, and Cleo's 0.160 is its baseline. For a rare class that baseline is
+# tiny, so always print it.
 #
 # <!-- generated: library calibration.brier_score -->
 #
@@ -80,75 +127,70 @@ table(rows)
 #
 # ## When we know the true risk
 #
-# Lessons 05 and 06 gave us four remedies for a rare class. We fit a plain logistic regression, and
-# one with each remedy.
+# Lessons 05 and 06 gave us remedies for a rare class. We fit a plain logistic regression, and one
+# with each of four remedies. Our patients are simulated, so we know each one's true risk.
 
 # %%
 from course_lib import oversample, smote, undersample
 
 
-def five_models(X, y, seed=0):
-    models = {
-        "plain": LogisticClassifier().fit(X, y),
-        "weights": LogisticClassifier(weights="balanced").fit(X, y),
-    }
+def five_models(X, y):
+    models = {"plain": LogisticClassifier().fit(X, y)}
+    models["weights"] = LogisticClassifier(weights="balanced").fit(X, y)
     for name, way in [("undersample", undersample), ("oversample", oversample), ("SMOTE", smote)]:
-        models[name] = LogisticClassifier().fit(*way(X, y, seed=seed))
+        X_balanced, y_balanced = way(X, y)
+        models[name] = LogisticClassifier().fit(X_balanced, y_balanced)
     return models
 
 
-# %% [markdown]
-# Simulated patients have one great advantage: we know each one's true risk. So we can lay every
-# prediction beside the right answer.
-
-# %%
 old = simulate_patients(4000, prevalence=0.05, separation=1.5, features=4)
 new = simulate_patients(10_000, prevalence=0.05, separation=1.5, features=4, seed=1)
 models = five_models(old.X, old.y)
-risks = {name: model.predict_proba(new.X)[:, 1] for name, model in models.items()}
 
-# %%
+# %% drawing
+from course_lib.display import BASELINE, new_plots, plot_reliability, show
+
+risks = {name: model.predict_proba(new.X)[:, 1] for name, model in models.items()}
 axes = new_plots(5, height=2.2)
 for ax, (name, risk) in zip(axes, risks.items(), strict=True):
     ax.plot([0, 1], [0, 1], color=BASELINE, linestyle=":", linewidth=1)
     ax.scatter(new.probabilities[:1000], risk[:1000], s=4)
     ax.set(title=name, xlabel="true risk", ylabel="predicted risk", xticks=[0, 1], yticks=[0, 1])
-show(
+against_truth = show(
     axes,
     alt="Predicted against true risk for five models. The plain model follows the diagonal. All "
     "four remedies bend far above it, in the same way.",
 )
-
-# %%
-near = np.abs(new.probabilities - 0.05) < 0.005
-rows = {}
+near, judged = np.abs(new.probabilities - 0.05) < 0.005, {}
 for name, risk in {"true risk": new.probabilities, **risks}.items():
-    rows[name] = {
+    judged[name] = {
         "says to those near 0.05": risk[near].mean(),
         "ROC AUC": roc_auc(new.y, risk),
         "Brier": brier_score(new.y, risk),
     }
-rows["baseline"] = {"Brier": brier_score(new.y, np.full(len(new.y), old.y.mean()))}
-table(rows)
+judged["baseline"] = {"Brier": brier_score(new.y, np.full(len(new.y), old.y.mean()))}
+
+# %% [markdown] question="09-true-risk"
+# A patient's true risk is 0.05, the same as the prevalence. About what do the four remedies tell
+# this patient? Guess a number from 0 to 1.
+#
+# - [=] 0.5
+#
+# This is an average patient, and these models were shown a world in which half are ill. Their Brier
+# scores are far worse than the baseline, and ROC AUC notices nothing. The plain model is almost as
+# good as the truth itself: the rare class did it no harm.
+
+# %%
+ask("09-true-risk", against_truth, table(judged))
 
 # %% [markdown] given=["2022"]
-# The plain model is almost as good as the truth itself. The rare class did it no harm. Every remedy
-# tells a patient whose risk is 0.05 that it is about one half, and has a Brier score far worse than
-# the baseline. ROC AUC notices nothing.
-#
 # ## Repeat a published study
 #
 # In 2022, van den Goorbergh, van Smeden, Timmerman and Van Calster tested undersampling,
 # oversampling and SMOTE with logistic regression
 # ([JAMIA, "The harm of class imbalance corrections for risk prediction models"](https://doi.org/10.1093/jamia/ocac093)).
-# They reported three things:
-#
-# 1. The risks were strongly overestimated.
-# 2. ROC AUC did not rise.
-# 3. Moving the plain model's threshold gave similar recall and specificity.
-#
-# One simulation is one anecdote. We test all three claims on 20 fresh simulations, and on 20 splits
-# of each of three real data sets.
+# They made three claims: about the risks, about ROC AUC, and about the decisions. We test them on
+# 10 splits of each of three real data sets.
 
 # %%
 from sklearn.impute import SimpleImputer
@@ -157,124 +199,143 @@ from sklearn.preprocessing import StandardScaler
 
 
 def patients(source, seed=0):
-    if source == "simulated":
-        data = simulate_patients(5000, prevalence=0.05, separation=1.5, features=4, seed=seed)
-    else:
-        data = load(source)
-    X, parts = np.asarray(data.X), split(data.y, test=0.3, validation=0, seed=seed)
-    X = make_pipeline(SimpleImputer(), StandardScaler()).fit(X[parts.train]).transform(X)
+    data = load(source)
+    parts = split(data.y, test=0.3, validation=0, seed=seed)
+    prepare = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    X = prepare.fit(data.X.iloc[parts.train]).transform(data.X)
     return X[parts.train], data.y[parts.train], X[parts.test], data.y[parts.test]
 
 
 # %% [markdown]
-# For the third claim, each remedy uses the threshold 0.5. The plain model gets the threshold that
-# flags the same share of the *training* rows, so the test rows help neither side.
+# Each remedy uses the threshold 0.5. Against it, the plain model gets the threshold that flags the
+# same share of the *training* rows, so the test rows help neither side.
 
 
 # %%
-def trial(source, seed):
-    X, y, X_test, y_test = patients(source, seed)
-    models = five_models(X, y, seed)
-    plain_seen, plain = (models["plain"].predict_proba(rows)[:, 1] for rows in (X, X_test))
-    for name, model in models.items():
-        risk = model.predict_proba(X_test)[:, 1]
-        threshold = np.quantile(plain_seen, 1 - model.predict(X).mean())
-        own, moved = confusion(y_test, risk >= 0.5), confusion(y_test, plain >= threshold)
-        gain = roc_auc(y_test, risk) - roc_auc(y_test, plain)
-        decisions = own.recall, moved.recall, own.precision, moved.precision
-        yield source, name, risk.mean(), gain, *decisions
+def measure(model, plain, X, X_test, y_test):
+    risk, plain_risk = model.predict_proba(X_test)[:, 1], plain.predict_proba(X_test)[:, 1]
+    threshold = np.quantile(plain.predict_proba(X)[:, 1], 1 - model.predict(X).mean())
+    own, moved = confusion(y_test, risk >= 0.5), confusion(y_test, plain_risk >= threshold)
+    return {
+        "mean risk / prevalence": risk.mean() / y_test.mean(),
+        "gain in ROC AUC": roc_auc(y_test, risk) - roc_auc(y_test, plain_risk),
+        "gain in recall": own.recall - moved.recall,
+        "gain in specificity": own.specificity - moved.specificity,
+    }
 
 
 # %%
 import pandas as pd
 
-sources = ["simulated", "diabetes", "heart_attack", "thyroid"]
-measures = ["recall", "plain's recall", "precision", "plain's precision"]
-trials = pd.DataFrame(
-    [row for source in sources for seed in range(20) for row in trial(source, seed)],
-    columns=["data", "model", "mean risk", "AUC gain", *measures],
-)
-mean_risk = trials.pivot_table("mean risk", "data", "model", sort=False)
-table(mean_risk.to_dict("index"))
+records = []
+for source in ["diabetes", "heart_attack", "thyroid"]:
+    for seed in range(10):
+        X, y, X_test, y_test = patients(source, seed)
+        remedies = five_models(X, y)
+        plain = remedies.pop("plain")
+        for name, model in remedies.items():
+            records.append({"run": f"{source}, {name}", **measure(model, plain, X, X_test, y_test)})
+table(pd.DataFrame(records).groupby("run").mean().to_dict("index"), digits=2)
 
 # %% [markdown]
-# **The first claim holds.** The plain model's mean risk is the prevalence. Every remedy multiplies
-# it: about twice or more for thyroid disease, where the blood tests leave little doubt, and many
-# times over elsewhere. The weaker the features, the more a model leans on the prevalence that it
-# was shown. Now the order of the patients.
-
-# %%
-remedies = trials[trials.model != "plain"]
-axes = new_plots(4, height=2.6)
-for ax, (source, runs) in zip(axes, remedies.groupby("data", sort=False), strict=True):
-    ax.axvline(0, color=BASELINE, linewidth=1)
-    ax.scatter(runs["AUC gain"], runs.model, s=14, alpha=0.4)
-    ax.set(title=source, xlabel="gain in ROC AUC", ylabel="remedy", xlim=(-0.05, 0.05))
-    ax.tick_params(labelleft=ax is axes[0])
-    ax.yaxis.label.set_visible(ax is axes[0])
-gains = remedies.groupby(["data", "model"])["AUC gain"].mean()
-print(f"mean gains run from {gains.min():+.3f} to {gains.max():+.3f}")
-show(
-    axes,
-    alt="The gain in ROC AUC over the plain model, one dot for each run. The dots gather around "
-    "zero for every remedy and data set. Undersampling scatters most, and mostly below zero.",
-)
-
-# %% [markdown]
-# **The second claim holds.** The best mean gain is 0.002. Some single runs do gain more, so one
-# lucky split could convince you that a remedy works. Last, the decisions.
-
-# %%
-means = remedies.groupby(["data", "model"], sort=False)[measures].mean()
-table({f"{source}, {name}": row for (source, name), row in means.iterrows()}, digits=2)
-
-# %% [markdown]
-# **The third claim holds too.** Read the columns in pairs: the plain model with a moved threshold
-# matches each remedy in recall and precision, or comes very close.
+# All three claims hold here.
 #
-# The splits of one real data set share their patients, so they are not 20 independent studies. But
-# four different sources tell the same story.
+# 1. **The risks are far too high.** The first column should be 1. It is lowest for thyroid disease,
+#    where the blood tests leave little doubt. The weaker the features, the more a model leans on
+#    the prevalence that it was shown.
+# 2. **ROC AUC does not rise.**
+# 3. **A moved threshold makes about the same decisions.** The last two columns are near 0.
 #
-# ## See the damage, and undo it
+# This is a result about logistic regression. In lesson 06, undersampling did raise a forest's ROC
+# AUC. It can also be worth it when the data is too large to train on. Then the risks need repair.
 #
-# Real patients do not come with a true risk. So we do what we did with the doctors: sort the rows
-# by their probability into bins, and compare each bin's mean probability with its share of
-# positives. The picture is a **reliability diagram**. Calibrated probabilities lie on its diagonal.
+# ## The prior correction
 #
-# The repair is short. A balanced model believes that half of all patients are ill. Write its answer
-# as *odds*, $p / (1 - p)$, and multiply by the real odds of the disease over the odds that it
-# trained at. This is the **prior correction**.
+# The repair works on **odds**: the ill for each one who is healthy. A probability $p$ has the odds
+# $p / (1 - p)$. So 0.8 has the odds 4, and a balanced training set has the odds 1.
+#
+# At a prevalence of 0.05, the real odds of the disease are 1/19. So a balanced model's odds are all
+# 19 times too high, and its 4 should be 4/19. This is the **prior correction**. ("Prior" means the
+# prevalence: what we know before we see the patient.)
+#
+# **Your turn.** A balanced model says `p`. Write the corrected odds.
+
+
+# %% answer="09-step-odds" gap="p / (1 - p) * prevalence / (1 - prevalence)"
+def corrected_odds(p, prevalence):
+    return p / (1 - p) * prevalence / (1 - prevalence)
+
+
+# %% cases
+def _said_and_prevalence(rng):
+    return rng.uniform(0.2, 0.9), rng.uniform(0.05, 0.3)
+
+
+cases(examples=[(0.8, 0.05), (0.5, 0.2)], draw=_said_and_prevalence)
+
+
+@mistake("The prevalence must become odds too. Divide it by the share that is healthy.")
+def prevalence_for_its_odds(p, prevalence):
+    return p / (1 - p) * prevalence
+
+
+@mistake("That raises the odds. The disease is rarer than the model thinks, so they must fall.")
+def corrected_upwards(p, prevalence):
+    return p / (1 - p) * (1 - prevalence) / prevalence
+
+
+@mistake("Turn `p` into odds before you multiply.")
+def probability_for_its_odds(p, prevalence):
+    return p * prevalence / (1 - prevalence)
+
+
+@also_right
+def odds_by_dividing(p, prevalence):
+    return p / (1 - p) / (1 / prevalence - 1)
+
+
+# %% [markdown] given=["4", "19", "23"]
+# Odds of 4/19 mean 4 ill among 23 patients. `correct_prior` does all three steps: to odds,
+# multiply, and back. We try it on real patients, who may have had a heart attack.
 
 # %%
 from course_lib import correct_prior
 
+print("0.8 becomes", correct_prior([0.8], trained_at=0.5, used_at=0.05).round(3))
+X_heart, y_heart, X_heart_test, y_heart_test = patients("heart_attack")
+fitted = five_models(X_heart, y_heart)
+heart = {name: fitted[name].predict_proba(X_heart_test)[:, 1] for name in ["plain", "SMOTE"]}
+heart["SMOTE, corrected"] = correct_prior(heart["SMOTE"], trained_at=0.5, used_at=y_heart.mean())
 
-def odds(p):
-    return p / (1 - p)
+# %% [markdown]
+# Real patients do not come with a true risk. So we do what we did with the doctors: sort the rows
+# by their probability into bins, and compare each bin's mean probability with its share of
+# positives. The picture is a **reliability diagram**. Calibrated probabilities lie on its diagonal.
+# `reliability` computes the bins, as does scikit-learn's `calibration_curve`.
 
 
-real_odds = odds(0.8) * odds(0.05) / odds(0.5)
-print(f"by hand:    0.8 becomes {real_odds / (1 + real_odds):.3f}")
-print(f"course_lib: 0.8 becomes {correct_prior([0.8], trained_at=0.5, used_at=0.05)[0]:.3f}")
+# %% drawing
+def draw_reliability(labels, versions, tops):
+    axes = new_plots(len(versions), height=3)
+    for ax, (name, risk), top in zip(axes, versions.items(), tops, strict=True):
+        ax.plot([0, 1], [0, 1], color=BASELINE, linestyle=":", linewidth=1)
+        plot_reliability(ax, reliability(labels, risk, bins=6))
+        ax.set(title=name, xlim=(-0.02 * top, top), ylim=(-0.02 * top, top))
+    return axes
 
-# %%
-X, y, X_test, y_test = patients("heart_attack")
-heart = {name: model.predict_proba(X_test)[:, 1] for name, model in five_models(X, y).items()}
-corrected = correct_prior(heart["SMOTE"], trained_at=0.5, used_at=y.mean())
-shown = {"plain": heart["plain"], "SMOTE": heart["SMOTE"], "SMOTE, corrected": corrected}
-for name, risk in {**shown, "baseline": np.full(len(y_test), y.mean())}.items():
-    print(f"{name:<17} mean risk {risk.mean():.3f}   Brier {brier_score(y_test, risk):.3f}")
 
-# %%
-bins = {name: reliability(y_test, risk, bins=6) for name, risk in shown.items()}
-axes = new_plots(3, height=3)
-for ax, name, top in zip(axes, bins, [0.25, 1, 0.25], strict=True):
-    ax.plot([0, 1], [0, 1], color=BASELINE, linestyle=":", linewidth=1)
-    plot_reliability(ax, bins[name])
-    ax.set(title=name, xlim=(0, top), ylim=(-0.02 * top, top))
-print("ill patients in the left panel's bins:", *bins["plain"].positives)
+def risk_table(labels, versions, prevalence):
+    versions = {**versions, "baseline": np.full(len(labels), prevalence)}
+    rows = {
+        name: {"mean risk": f"{risk.mean():.1%}", "Brier": brier_score(labels, risk)}
+        for name, risk in versions.items()
+    }
+    return table(rows)
+
+
+print(risk_table(y_heart_test, heart, y_heart.mean()))
 show(
-    axes,
+    draw_reliability(y_heart_test, heart, [0.25, 1, 0.25]),
     alt="Three reliability diagrams for heart attacks. The plain model is near the diagonal. The "
     "SMOTE model lies far below it. After the prior correction it is near the diagonal again.",
 )
@@ -282,11 +343,9 @@ show(
 # %% [markdown]
 # Note the wider scale of the middle panel. A line *below* the diagonal means that fewer are ill
 # than the model claims. The correction undoes most of the damage, and keeps the patients in the
-# same order. Its Brier score of 0.046 is still no better than the plain model's 0.044. After two
-# steps, we have at best the model that we would have had with none.
+# same order. But after two steps, we have at best the model that we would have had with none.
 #
-# Do not read much into small bends. The lowest bins hold only a few ill patients each, so one
-# patient more or less moves a dot.
+# Do not read much into small bends. The lowest bins hold only a few ill patients each.
 #
 # <!-- generated: library calibration.reliability calibration.correct_prior -->
 #
@@ -321,39 +380,103 @@ show(
 #
 # <!-- end -->
 #
+# ## The same repair, on boosting
+#
+# Lesson 05 trained boosting with balanced weights on the diabetes data. We correct it in the same
+# way.
+
+# %%
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+X, y, X_test, y_test = patients("diabetes")
+boosting = HistGradientBoostingClassifier(class_weight="balanced").fit(X, y)
+boosted = {"boosting": boosting.predict_proba(X_test)[:, 1]}
+boosted["corrected"] = correct_prior(boosted["boosting"], trained_at=0.5, used_at=y.mean())
+
+# %% [markdown] question="09-boosting"
+# Of these patients, 4.5% are ill. The boosted model's mean risk is 8.1%. What is it after the prior
+# correction?
+#
+# - [x] Below 1%
+# - [ ] About 4.5%
+#   That needs a model whose odds were too high by the full amount. These trees were not.
+# - [ ] Still about 8%
+#   The correction keeps the order of the patients, but it lowers every number.
+#
+# It is 0.8%, so the model now hides most of the risk. The trees learned the ill training patients
+# one by one, and the weights raised the numbers of new patients only a little. The formula cannot
+# know that. **It is right only for a model that is calibrated on the balanced data.**
+
+# %%
+ask("09-boosting", risk_table(y_test, boosted, y.mean()))
+
+# %% [markdown]
+# There is a repair that needs no formula. Let the model score rows that it has not trained on, and
+# that have the real prevalence. Then fit a small logistic regression from those scores to the
+# labels. This is **recalibration**.
+#
+# scikit-learn's `CalibratedClassifierCV` does it with folds. With `cv=3` it trains on two thirds of
+# the training rows, and recalibrates on the other third. It does that three times, and takes the
+# mean. The test rows play no part.
+
+# %%
+from sklearn.calibration import CalibratedClassifierCV
+
+recalibrated = CalibratedClassifierCV(boosting, method="sigmoid", cv=3).fit(X, y)
+boosted["recalibrated"] = recalibrated.predict_proba(X_test)[:, 1]
+
+# %% drawing
+print(risk_table(y_test, boosted, y.mean()))
+show(
+    draw_reliability(y_test, boosted, [0.45, 0.15, 0.15]),
+    alt="Three reliability diagrams for boosting. At first its highest risks are far too high. "
+    "After the prior correction all are too low. Recalibrated, they lie near the diagonal.",
+)
+
+# %% [markdown]
+# The mean risk is now 4.6%, and only this version beats the baseline's Brier score. Never give
+# `CalibratedClassifierCV` rows that are already resampled: it would learn their prevalence. Put the
+# resampling inside the model, with the pipeline of lesson 06.
+#
 # ## A clinic with another prevalence
 #
 # A calibrated model is calibrated *for one population*. Our plain simulated model learned at a
 # prevalence of 0.05. We now send it to other clinics, where the ill and the healthy look just as
 # before, and only their shares differ.
-#
-# **Predict.** In a screening clinic with a tenth of the prevalence, which will change: recall,
-# specificity or precision?
 
 # %%
-from course_lib.display import plot_confusion, scorecard
+clinics, counts = {}, {}
+for prevalence in [0.005, 0.02, 0.05, 0.15, 0.3]:
+    clinic = simulate_patients(40_000, prevalence=prevalence, separation=1.5, features=4, seed=2)
+    risk = models["plain"].predict_proba(clinic.X)[:, 1]
+    clinics[prevalence] = clinic.y, risk
+    counts[f"prevalence {prevalence}"] = confusion(clinic.y, risk >= 0.1)
 
+# %% [markdown] question="09-screening"
+# A screening clinic has a tenth of the prevalence, and keeps our threshold. Which metric changes
+# most?
+#
+# - [ ] Recall
+#   There are fewer ill patients, but the model finds the same share of them.
+# - [x] Precision
+# - [ ] Specificity
+#   It looks only at the healthy, and they look just as before.
+#
+# Precision mixes the two groups. It falls from 0.23 at home to 0.03 in the screening clinic, where
+# nearly every alarm is false. Never quote a precision without its prevalence.
 
-def clinic(prevalence):
-    data = simulate_patients(40_000, prevalence=prevalence, separation=1.5, features=4, seed=2)
-    return data.y, models["plain"].predict_proba(data.X)[:, 1]
-
-
-clinics = {prevalence: clinic(prevalence) for prevalence in [0.005, 0.02, 0.05, 0.15, 0.3]}
-counts = {f"prevalence {p}": confusion(ill, risk >= 0.1) for p, (ill, risk) in clinics.items()}
-scorecard(counts, "recall", "specificity", "precision", digits=2)
+# %%
+ask("09-screening", scorecard(counts, "recall", "specificity", "precision", digits=2))
 
 # %% [markdown]
-# Recall looks only at the ill, and specificity only at the healthy, so both stay where they were.
-# Precision mixes the two groups. It falls from 0.23 at home to 0.03 in the screening clinic, where
-# nearly every alarm is false.
-#
 # The threshold of 0.1 suits a miss that costs as much as 9 false alarms, *if the probabilities are
-# true*. Move the prevalence to each end, and watch the line leave the diagonal. Then switch the
-# correction on, and compare the cost.
+# true*. Move the prevalence to each end, and watch the line leave the diagonal. Then switch on the
+# prior correction, from 0.05 to the clinic's prevalence, and compare the cost.
+
+# %% drawing
+from course_lib.display import explore, plot_confusion, slider
 
 
-# %%
 def move_clinic(axes, prevalence, correction):
     ill, risk = clinics[prevalence]
     if correction == "on":
@@ -367,9 +490,6 @@ def move_clinic(axes, prevalence, correction):
         f" = {counts.cost(miss=9, false_alarm=1):,.0f}"
     )
 
-
-# %%
-from course_lib.display import explore, slider
 
 axes = new_plots(2)
 axes[0].plot([0, 1], [0, 1], color=BASELINE, linestyle=":", linewidth=1)
@@ -387,97 +507,102 @@ explore(
 # With the correction, the model expects about the right number of ill patients in every clinic, and
 # the cost falls at both ends. It needed no new training, only the clinic's prevalence.
 #
-# ## A trap: correcting twice
+# ## A clinic for older people
 #
-# Heart attacks are more common among older people. A clinic for them has a higher prevalence, so it
-# seems to need the correction. Let us try it on the older half of our real test patients.
+# Heart attacks are more common among older people, so a clinic for them has a higher prevalence. We
+# take the older half of our real test patients, and correct the plain model to their prevalence.
+# The sum of the risks is the number of ill patients that a model expects.
 
 # %%
-older = X_test[:, 0] > np.median(X_test[:, 0])  # The first feature is age.
-as_it_is = heart["plain"][older]
-moved = correct_prior(as_it_is, trained_at=y.mean(), used_at=y_test[older].mean())
-print(f"ill patients:         {y_test[older].sum()}")
-print(f"expected, as it is:   {as_it_is.sum():.0f}")
-print(f"expected, corrected:  {moved.sum():.0f}")
+older = X_heart_test[:, 0] > np.median(X_heart_test[:, 0])  # The first feature is age.
+y_older, as_it_is = y_heart_test[older], heart["plain"][older]
+moved = correct_prior(as_it_is, trained_at=y_heart.mean(), used_at=y_older.mean())
+expected = f"ill: {y_older.sum()}   as it is: {as_it_is.sum():.0f}   corrected: {moved.sum():.0f}"
 
-# %% [markdown]
-# The model was about right, and the correction spoiled it. Age is a feature, so the model had
-# already raised these patients' risks. The prior correction is for a change in the classes' shares
-# *alone*. When the patients themselves differ, draw a reliability diagram with local data first.
+# %% [markdown] question="09-older-clinic"
+# Of the older patients, 67 are ill. Which model expects about that many?
 #
-# ## When the remedies are still right
+# - [ ] The corrected one
+#   It was told the right prevalence. But the model had already seen that these patients are old.
+# - [ ] Both of them
+#   The correction nearly doubles every patient's odds, so they cannot both be right.
+# - [x] The uncorrected one
 #
-# Our study used one kind of model on data of a modest size. Here is a case outside it. A disease
-# has two forms: one shows loudly in the first feature, and the other faintly in the second. No
-# straight boundary suits both. We also have many more negatives than we need.
+# Age is a feature, so the model had already raised these risks, and the correction raised them a
+# second time. It is for a change in the classes' shares *alone*. When the patients themselves
+# differ, draw a reliability diagram with local data first.
 
 # %%
-rng = np.random.default_rng(0)
-ill, loud = (rng.random(100_000) < 0.02).astype(int), rng.random(100_000) < 0.3
-signs = rng.normal(size=(100_000, 2)) + np.column_stack([8 * ill * loud, ill * ~loud])
-parts = split(ill, test=0.5, validation=0)
-everything = signs[parts.train], ill[parts.train]
-rows = {}
-for name, (X, y) in {"plain": everything, "undersample": undersample(*everything)}.items():
-    risk = LogisticClassifier().fit(X, y).predict_proba(signs[parts.test])[:, 1]
-    rows[name] = {"training rows": len(y), "ROC AUC": roc_auc(ill[parts.test], risk)}
-table(rows, digits=2)
+ask("09-older-clinic", expected)
 
 # %% [markdown]
-# Here undersampling *does* raise ROC AUC, from 0.79 to 0.82, with a small part of the rows. The
-# plain model spends its one boundary on the loud form. After balancing, each faint patient that it
-# overlooks costs much more, so the boundary turns towards them. A more flexible model would be the
-# other cure.
-#
-# So there are three good reasons to weight or resample:
-#
-# - **The data is too large.** Undersample the negatives, then apply the prior correction.
-# - **The model is too simple to be right everywhere.** Weights choose where it tries hardest. Let
-#   the validation set judge, against a plain model with a moved threshold.
-# - **You cannot move the threshold,** because the software gives only yes or no.
-#
-# "The classes are imbalanced" is not on the list.
+# Another number changes in this clinic.
+
+# %%
+print(f"ROC AUC, all patients:   {roc_auc(y_heart_test, heart['plain']):.2f}")
+print(f"ROC AUC, older patients: {roc_auc(y_older, as_it_is):.2f}")
+
+# %% [markdown]
+# The same model falls from 0.78 to 0.65, because the easy pairs of an old ill patient and a young
+# healthy one are gone. As in lesson 07, ROC AUC changes with the *kinds* of patient.
 #
 # ## Takeaways
 #
 # - ROC AUC judges the order. To judge the numbers, draw a reliability diagram, and put the Brier
 #   score beside its baseline.
-# - For logistic regression on our data, the four remedies inflated the risks and gained next to
-#   nothing over a moved threshold.
-# - The prior correction moves probabilities between prevalences, if the classes look as before.
-# - Precision belongs to a model *and* a population. Never quote it without the prevalence.
+# - For logistic regression on our data, the four remedies made the risks far too high, and gained
+#   next to nothing over a moved threshold.
+# - The prior correction needs a model that is calibrated where it was trained, and classes that
+#   look as before.
+# - Otherwise, recalibrate on held-out rows from the place where the model will be used.
+#
+# Forests and boosting often fail the first condition, and boosting can be badly calibrated even
+# with no remedy. Recalibration repaired both in our trials.
 #
 # ## Test yourself
 
-# %% [markdown] given=["1%", "0.012", "0.01", "0.99", "0.0099", "0.9", "9", "99", "8%"]
+# %% [markdown] question="09-test-baseline" given=["1%", "0.012", "0.01", "0.99", "0.0099"]
 # **1.** At a prevalence of 1%, a model has a Brier score of 0.012. Is that good?
 #
-# <details><summary>Answer</summary>
+# - [ ] Yes, because it is close to 0.
+#   With a rare class, even a model that ignores the patient is close to 0.
+# - [x] No, it loses to the baseline.
+# - [ ] We cannot say without its threshold.
+#   The Brier score uses the probabilities themselves, and no threshold.
 #
-# No. Telling everyone 0.01 scores 0.01 × 0.99 = 0.0099. The model is worse than the baseline.
+# Telling everyone 0.01 scores 0.01 × 0.99 = 0.0099.
+
+# %%
+ask("09-test-baseline")
+
+# %% [markdown] question="09-test-risk" given=["1%", "0.9", "9", "99", "0.08", "108"]
+# **2.** A model is calibrated on balanced rows, and gives a patient 0.9. The real prevalence is 1%.
+# What is the patient's risk, from 0 to 1?
 #
-# </details>
-#
-# **2.** A model was trained on balanced rows, and gives a patient 0.9. The real prevalence is 1%.
-# What is the patient's risk?
-#
-# <details><summary>Answer</summary>
+# - [=] 0.08
 #
 # The model's odds are 9, and the real odds of the disease are 1/99. Their product is 9/99, which
-# means 9 ill for every 99 healthy: about 8%.
+# means 9 ill among 108 patients.
+
+# %%
+ask("09-test-risk")
+
+# %% [markdown] question="09-test-order"
+# **3.** You apply the prior correction, from a balanced model to a rare disease. What happens to
+# the average precision of lesson 07, on the same test rows?
 #
-# </details>
+# - [x] It stays the same.
+# - [ ] It rises, because the risks are now true.
+#   The Brier score would see that. Average precision never looks at the numbers themselves.
+# - [ ] It falls, because the risks are now lower.
+#   Fewer patients pass the threshold 0.5. But average precision tries every threshold.
 #
-# **3.** A colleague applies the prior correction, and reports that average precision has improved.
-# What do you say?
-#
-# <details><summary>Answer</summary>
-#
-# Something else must have changed. The correction keeps the order of the rows, so on the same rows
-# average precision and ROC AUC stay as they were.
-#
-# </details>
-#
+# The correction keeps the order of the rows, so both curves stay as they were.
+
+# %%
+ask("09-test-order")
+
+# %% [markdown]
 # Practise in [exercise set 09](../exercises/09_calibration.ipynb). We have often said "about the
 # same" in this lesson. [Lesson 10](10_confidence_intervals.ipynb) measures how far a result can
 # move by chance.
