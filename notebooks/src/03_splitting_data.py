@@ -1,4 +1,4 @@
-# %% [markdown] given=["45", "0.75"]
+# %% [markdown] given=["50", "0.75"]
 # # 03 · Splitting the data
 #
 # **Your model has a recall of 0.75 on the test set. What must be true of that test set before you
@@ -12,15 +12,16 @@
 # - holds enough positives;
 # - looks like the data that the model will really meet.
 #
-# The lesson takes about 45 minutes. It puts to the test the advice on splitting in the article
+# The lesson takes about 50 minutes. It puts to the test the advice on splitting in the article
 # [Building and Evaluating Classification ML Models](https://towardsdatascience.com/building-and-evaluating-classification-ml-models-9c3f45038ef4).
 
 # %%
 import numpy as np
 
 from course_lib import confusion, interval, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, explore, new_plot, new_plots, show, slider, table
+from course_lib.display import BASELINE, explore, new_plot, show, slider, table
 
 # %% [markdown] given=["70%", "20%", "10%"]
 # ## Deal the rows like cards
@@ -36,8 +37,50 @@ from course_lib.display import BASELINE, explore, new_plot, new_plots, show, sli
 # | test set | You look at it once, at the end, and report the result. | 10% |
 #
 # The article gives an order. Take the test set first, and put it away, so that nothing you do later
-# can change it. Take the validation set next. The rest is for training. Here are 20 row numbers,
-# shuffled once and dealt out.
+# can change it. Take the validation set next. The rest is for training.
+#
+# So shuffle the row numbers once, like a deck of cards, and deal them from the top.
+#
+# **Your turn.** The first `n_test` cards are the test set. In place of `____`, type the slice that
+# takes the next `n_validation` cards.
+
+
+# %% answer="03-step-deal" gap="n_test : n_test + n_validation"
+def validation_cards(deck, n_test, n_validation):
+    return deck[n_test : n_test + n_validation]
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+cases(
+    examples=[([7, 2, 9, 0, 4, 1, 8, 3, 6, 5], 1, 2), ([3, 0, 5, 1, 4, 2], 2, 1)],
+    draw=lambda rng: (rng.permutation(30), *rng.integers(2, 10, 2).tolist()),
+)
+
+
+@mistake("That starts at the top again, with cards of the test set. Start at `n_test`.")
+def from_the_top_again(deck, n_test, n_validation):
+    return deck[:n_validation]
+
+
+@mistake("The number after the colon is where the slice stops, not its length. Add `n_test`.")
+def length_for_stop(deck, n_test, n_validation):
+    return deck[n_test:n_validation]
+
+
+@mistake("That takes all the other cards, and leaves none for training. Say where to stop.")
+def all_the_rest(deck, n_test, n_validation):
+    return deck[n_test:]
+
+
+@also_right
+def deal_in_two_moves(deck, n_test, n_validation):
+    return deck[n_test:][:n_validation]
+
+
+# %% [markdown]
+# Here are 20 rows, dealt in that way.
 
 # %%
 rng = np.random.default_rng(0)
@@ -46,13 +89,13 @@ print("test:      ", np.sort(deck[:2]))
 print("validation:", np.sort(deck[2:6]))
 print("training:  ", np.sort(deck[6:]))
 
-# %% [markdown] given=["100", "500"]
+# %% [markdown]
 # Every row appears exactly once. The article warns against another way: drawing *with replacement*,
 # where each row goes back into the deck after it is drawn. That is an easy slip, because
 # `rng.choice` does it unless you pass `replace=False`.
 #
-# **Predict.** From 10,000 rows we draw 1,000 test rows and 7,000 training rows, with replacement.
-# How many of the test rows are also training rows: about 10, 100 or 500?
+# From 10,000 rows, we take 1,000 test rows and 7,000 training rows in both ways. `np.isin` marks
+# the test rows that are also training rows.
 
 # %%
 deck = rng.permutation(10_000)
@@ -60,13 +103,29 @@ ways = {
     "dealt": (deck[:1_000], deck[3_000:]),
     "with replacement": (rng.choice(10_000, 1_000), rng.choice(10_000, 7_000)),
 }
+shared = {}
 for name, (test, train) in ways.items():
-    print(f"{name}: {np.isin(test, train).sum()} of {len(test):,} test rows are also in training")
+    shared[name] = {"test rows": len(test), "also in training": np.isin(test, train).sum()}
+
+# %% [markdown] question="03-shared-rows" given=["10", "100", "500"]
+# With replacement, how many of the 1,000 test rows are also training rows?
+#
+# - [ ] About 10
+#   One draw seldom hits a given row. But the training set has 7,000 tries at each.
+# - [ ] About 100
+#   The test set is a tenth of the rows. What counts is how many rows the *training* set reaches.
+# - [x] About 500
+#
+# The 7,000 draws reach about half of all rows, because some are drawn twice or more. So half of the
+# exam questions were in the homework.
+
+# %%
+ask("03-shared-rows", table(shared))
 
 # %% [markdown]
-# About half of the exam questions were in the homework. To see the harm, take patients whose
-# features are pure noise, so that there is nothing to learn. The model simply copies the label of
-# the most similar training patient.
+# Do shared rows do any harm? Take patients whose features are pure noise, so that there is nothing
+# to learn. The model copies the label of the most similar training patient, the *nearest
+# neighbour*.
 
 # %%
 from sklearn.neighbors import KNeighborsClassifier
@@ -79,46 +138,47 @@ for name, (test, train) in ways.items():
 
 # %% [markdown]
 # The dealt test set tells the truth: the model is guessing, and its precision is near the
-# prevalence of 6%. The other test set reports a model that finds about half of the ill patients. It
-# has only remembered them.
+# prevalence of 6%. The other test set reports a model that finds many of the ill patients. It has
+# only remembered them.
 #
 # ## Keep the prevalence
 #
 # A shuffle is fair on average, but you only shuffle once. Take 1,000 patients, of whom 6% are ill.
-# A test set of 100 should get 6 of them. Let us see what 2,000 different shuffles give it.
+# We shuffle them 2,000 times, and each time count the ill in a test set of 100.
 
 # %%
 y = simulate_patients(1_000, prevalence=0.06).y
 shuffled = np.array([rng.permutation(y)[:100].sum() for _ in range(2_000)])
-print(f"positives in the test set: from {shuffled.min()} to {shuffled.max()}")
-print(f"shuffles that give exactly 6: {np.mean(shuffled == 6):.0%}")
+
+# %% drawing
+ax = new_plot("positives among 100 test rows", "shuffles", xticks=range(17), height=2.6)
+ax.bar(*np.unique(shuffled, return_counts=True), color="C2")
+spread = show(ax, alt="Bars that count the shuffles. The number of positives spreads widely.")
+
+# %% [markdown] question="03-exactly-six"
+# The test set should get 6 ill patients. How many of the shuffles give it exactly 6?
+#
+# - [x] About one in six
+# - [ ] About half
+#   6 is the most common count, but 4, 5 and 7 are nearly as common.
+# - [ ] Nearly all
+#   The *mean* of all the shuffles is 6. A single shuffle is seldom the mean.
+#
+# Some test sets get twice the right prevalence. Accuracy and precision both depend on the
+# prevalence, so they would move for a reason that has nothing to do with the model.
+
+# %%
+ask("03-exactly-six", spread, f"exactly 6: {np.mean(shuffled == 6):.0%} of the shuffles")
 
 # %% [markdown]
-# Most test sets get the wrong prevalence, and some get twice the right one. Accuracy and precision
-# both depend on the prevalence, so they would move for a reason that has nothing to do with the
-# model.
-#
-# The cure is to make two decks, one for each class, and to deal the same share from each. Such a
-# split is **stratified**.
-
+# To take this luck away, make two decks, one for each class, and deal the same share from each.
+# Such a split is **stratified**. `np.flatnonzero` turns a mask into row numbers.
 
 # %%
-def stratified_test_rows(y, share):
-    decks = [rng.permutation(np.flatnonzero(y == label)) for label in (0, 1)]
-    return np.concatenate([deck[: round(share * len(deck))] for deck in decks])
-
-
-stratified = np.array([y[stratified_test_rows(y, 0.1)].sum() for _ in range(2_000)])
-
-# %%
-axes = new_plots(2, height=2.8)
-for ax, (name, held) in zip(
-    axes, [("one deck", shuffled), ("stratified", stratified)], strict=True
-):
-    ax.bar(*np.unique(held, return_counts=True), color="C2")
-    ax.set(title=name, xlabel="positives among 100 test rows", ylabel="splits", ylim=(0, 2_100))
-    ax.set(xlim=(-1, 17), xticks=range(0, 17, 2))
-show(axes, alt="With one deck, the count of positives spreads widely. Stratified, it is always 6.")
+ill_deck = rng.permutation(np.flatnonzero(y == 1))
+healthy_deck = rng.permutation(np.flatnonzero(y == 0))
+test = np.concatenate([ill_deck[: len(ill_deck) // 10], healthy_deck[: len(healthy_deck) // 10]])
+print(f"{len(test)} test rows, {y[test].sum()} positives")
 
 # %% [markdown]
 # Luck still decides *which* patients are tested, but no longer how many of them are ill. `split`
@@ -128,17 +188,17 @@ show(axes, alt="With one deck, the count of positives spreads widely. Stratified
 
 # %%
 def describe(y, parts):
-    rows = {"all": y, **{name: y[part] for name, part in vars(parts).items()}}
-    return table(
-        {k: {"rows": len(v), "positives": v.sum(), "prevalence": v.mean()} for k, v in rows.items()}
-    )
+    rows = {"training": parts.train, "validation": parts.validation, "test": parts.test}
+    facts = {}
+    for name, part in rows.items():
+        facts[name] = {"rows": len(part), "positives": y[part].sum(), "prevalence": y[part].mean()}
+    return table(facts)
 
 
 describe(y, split(y, test=0.1, validation=0.2))
 
 # %% [markdown] given=["70", "96"]
-# The prevalence is 6% in the whole, and 6% in each part. So the validation set is a true rehearsal
-# for the test set.
+# The prevalence is 6% in each part. So the validation set is a true rehearsal for the test set.
 #
 # <!-- generated: library splits.split -->
 #
@@ -173,17 +233,43 @@ describe(y, split(y, test=0.1, validation=0.2))
 # ## How large must a test set be?
 #
 # The article suggests 70/20/10 for data of middling size. With about 10 million rows, it says,
-# 96/2/2 is enough. Two per cent sounds very thin, so let us really do it.
+# 96/2/2 is enough. Two per cent sounds very thin. How many ill patients does that leave to find?
+#
+# **Your turn.** A stratified test set takes the share `test_share` of all the rows. Write the
+# number of positives in it. Do not round.
 
-# %%
-many = np.arange(10_000_000) < 600_000
-describe(many, split(many, test=0.02, validation=0.02))
+
+# %% answer="03-step-positives" gap="rows * test_share * prevalence"
+def positives_tested(rows, test_share, prevalence):
+    return rows * test_share * prevalence
+
+
+# %% cases
+cases(
+    examples=[(1000, 0.1, 0.06), (10_000, 0.02, 0.005)],
+    draw=lambda rng: (int(rng.integers(1, 90)) * 1000, *rng.uniform(0.02, 0.3, 2).tolist()),
+)
+
+
+@mistake("That is the number of test rows. Only a share of them are positive.")
+def all_test_rows(rows, test_share, prevalence):
+    return rows * test_share
+
+
+@mistake("Those are the positives of all three parts. The test set gets only its share.")
+def positives_of_all_parts(rows, test_share, prevalence):
+    return rows * prevalence
+
+
+@also_right
+def share_of_the_positives(rows, test_share, prevalence):
+    return test_share * (prevalence * rows)
+
 
 # %% [markdown]
-# Each small part has 200,000 rows and 12,000 positives. Is that enough? `interval` can tell us: it
-# gives a range that very likely holds the true value of a metric.
-# ([Lesson 10](10_confidence_intervals.ipynb) shows how it works.) Suppose that a model finds three
-# quarters of the positives in each of four test sets.
+# Is that enough? `interval` gives a range that very likely holds the true value of a metric.
+# ([Lesson 10](10_confidence_intervals.ipynb) shows how it works.) Suppose that the prevalence is
+# 6%, and that a model finds three quarters of the positives in each of four test sets.
 
 
 # %%
@@ -196,8 +282,7 @@ plans = {}
 for rows, share in [(10_000, 0.1), (10_000, 0.02), (10_000_000, 0.1), (10_000_000, 0.02)]:
     positives = round(rows * share * 0.06)
     r = recall_range(positives)
-    plan = {"positives": positives, "low": r.low, "high": r.high, "width": r.high - r.low}
-    plans[f"{share:.0%} of {rows:,} rows"] = plan
+    plans[f"{share:.0%} of {rows:,} rows"] = {"positives": positives, "low": r.low, "high": r.high}
 table(plans)
 
 # %% [markdown]
@@ -213,7 +298,7 @@ table(plans)
 # lower the prevalence to 0.5%, and try again.
 
 
-# %%
+# %% drawing
 def move_plan(ax, rows, prevalence, test_share):
     positives = round(rows * test_share * prevalence)
     r = recall_range(positives)
@@ -225,11 +310,10 @@ def move_plan(ax, rows, prevalence, test_share):
     )
 
 
-# %%
 sizes = 4 * np.unique(np.geomspace(1, 10_000, 40).astype(int))
-lows, highs = zip(*[(r.low, r.high) for r in map(recall_range, sizes)], strict=True)
+ranges = [recall_range(size) for size in sizes]
 ax = new_plot("positives in the test set", "recall", xscale="log", xlim=(3, 4e4), ylim=(0, 1.04))
-ax.fill_between(sizes, lows, highs, color=BASELINE, alpha=0.2)
+ax.fill_between(sizes, [r.low for r in ranges], [r.high for r in ranges], color=BASELINE, alpha=0.2)
 ax.set_xticks([10, 100, 1_000, 10_000], ["10", "100", "1,000", "10,000"])
 explore(
     ax,
@@ -240,33 +324,93 @@ explore(
     test_share=slider([0.02, 0.05, 0.1, 0.2, 0.3, 0.5]),
 )
 
-# %%
+# %% drawing
+widths = {}
 for positives in [30, 300, 3_000]:
     r = recall_range(positives)
-    print(f"{positives:>5,} positives: width {r.high - r.low:.2f}")
+    widths[f"{positives:,} positives"] = {"width": r.high - r.low}
+
+# %% [markdown] question="03-ten-times"
+# You collect ten times as many positives. How much narrower does the range get?
+#
+# - [ ] Ten times
+#   Each new patient tells you less than the one before. That takes a hundred times as many.
+# - [x] About three times
+# - [ ] It depends on the number of negatives
+#   Recall never looks at a negative.
+#
+# Certainty is expensive. A width of 0.1 takes about 300 positives. At a prevalence of 0.5%, even
+# half of the 100,000 rows are not enough.
+
+# %%
+ask("03-ten-times", table(widths, digits=2))
 
 # %% [markdown]
-# A width of 0.1 takes about 300 positives. At a prevalence of 0.5%, even half of the 100,000 rows
-# are not enough. And certainty is expensive: ten times the positives make the range only about
-# three times narrower.
-#
-# ## A trap: a test set with nobody to find
+# ## A trap: copying the 2%
 #
 # A team copies the 2% from the article, and shuffles without stratifying. They have 10,000 rows and
-# a prevalence of 0.5%.
-#
-# **Predict.** How often will their 200 test rows hold no positive at all?
+# a prevalence of 0.5%. We repeat their shuffle many times.
 
 # %%
 rare = simulate_patients(10_000, prevalence=0.005).y
 held = np.array([rare[rng.choice(10_000, 200, replace=False)].sum() for _ in range(20_000)])
-print(f"a quick estimate, 200 healthy patients in a row: {(1 - 0.005) ** 200:.0%}")
-print(f"in {len(held):,} real shuffles: {np.mean(held == 0):.0%}")
+
+# %% [markdown] question="03-nobody-to-find"
+# How often do their 200 test rows hold no positive at all?
+#
+# - [ ] Never, because 0.5% of 200 is 1
+#   That is the mean. Some shuffles get two or three, so others must get none.
+# - [ ] About one time in twenty
+#   Each row is almost surely healthy. Even 200 healthy rows are no surprise.
+# - [x] About one time in three
+#
+# On such a test set recall is undefined, and the always-zero rule has perfect accuracy.
+
+# %%
+ask("03-nobody-to-find", f"no positive: {np.mean(held == 0):.0%} of {len(held):,} shuffles")
 
 # %% [markdown]
-# More than one time in three. (The quick estimate, 37%, is a little high, because each healthy
-# patient who is dealt leaves one fewer in the deck.) On such a test set recall is undefined, and
-# the always-zero rule has perfect accuracy.
+# You can estimate this without shuffling. For two healthy patients in a row, multiply the chance of
+# one healthy patient by itself.
+#
+# **Your turn.** Write the chance that all the test rows are healthy. A power is `**`.
+
+
+# %% answer="03-step-nobody" gap="(1 - prevalence) ** test_rows"
+def chance_all_healthy(prevalence, test_rows):
+    return (1 - prevalence) ** test_rows
+
+
+# %% cases
+cases(
+    examples=[(0.1, 2), (0.005, 200)],
+    draw=lambda rng: (rng.uniform(0.005, 0.05), int(rng.integers(5, 60))),
+)
+
+
+@mistake("That is the chance that all are ill. A patient is healthy with `1 - prevalence`.")
+def all_ill(prevalence, test_rows):
+    return prevalence**test_rows
+
+
+@mistake("Put brackets around `1 - prevalence`. Python takes the power before it subtracts.")
+def power_without_brackets(prevalence, test_rows):
+    return 1 - prevalence**test_rows
+
+
+@mistake("Multiply the chance by itself, once for each row. That is `**`, not `*`.")
+def times_for_power(prevalence, test_rows):
+    return (1 - prevalence) * test_rows
+
+
+@also_right
+def one_row_at_a_time(prevalence, test_rows):
+    return np.prod(np.full(test_rows, 1 - prevalence))
+
+
+# %% [markdown]
+# This estimate is a little high, because each healthy patient who is dealt leaves one fewer in the
+# deck.
 #
 # Stratifying prevents the empty test set, but it cannot create positives. Here is real data from
 # the NHANES survey: adults who report that their first cancer was colon cancer.
@@ -289,82 +433,80 @@ describe(colon.y, colon_parts)
 # images of its users. We can repeat that with scikit-learn's small digits (from E. Alpaydin and
 # C. Kaynak, through the UCI repository). We give each image a random ink and a random paper.
 
-# %%
+# %% drawing
 from sklearn.datasets import load_digits
 
 digits = load_digits()
 strokes = digits.images[..., np.newaxis] / 16  # 0 is bare paper, and 1 is full ink.
 ink, paper = np.random.default_rng(0).random((2, len(strokes), 1, 1, 3))
-grey = strokes * np.ones(3)
-coloured = strokes * ink + (1 - strokes) * paper
+grey_images = strokes * np.ones(3)
+coloured_images = strokes * ink + (1 - strokes) * paper
+
+# One row for each image, one column for each pixel, and then its red, green and blue.
+grey, coloured = grey_images.reshape(-1, 64, 3), coloured_images.reshape(-1, 64, 3)
 
 ax = new_plot("the digit", "the images", height=2.2)
-ax.imshow(np.vstack([np.hstack(grey[:10]), np.hstack(coloured[:10])]))
+ax.imshow(np.vstack([np.hstack(grey_images[:10]), np.hstack(coloured_images[:10])]))
 ax.set_xticks(np.arange(10) * 8 + 3.5, digits.target[:10])
 ax.set_yticks([3.5, 11.5], ["grey", "coloured"])
 ax.grid(False)
 show(ax, alt="The ten digits in white on black, and below them the same digits in random colours.")
 
 # %% [markdown]
-# There are ten classes of about equal size, so accuracy is a fair metric here, and guessing scores
-# about one in ten. We train and validate on grey images. The test images are coloured, like the
-# users' images.
-
+# `grey` and `coloured` hold these images. Each pixel has three numbers: its red, green and blue.
+# There are ten classes of about equal size, so accuracy is a fair metric here. We train and
+# validate on grey images.
 
 # %%
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
 parts = split(digits.target)
 
 
-def train_reader(images, features):
-    classifier = LogisticRegression(solver="newton-cg", tol=1e-8)
-    model = make_pipeline(FunctionTransformer(features), classifier)
-    return model.fit(images[parts.train], digits.target[parts.train])
-
-
-def accuracy(reader, images, rows):
-    return reader.score(images[rows], digits.target[rows])
+def accuracy(features, trained_on, shown, rows):
+    """Train on one kind of image. Then score these rows of the kind that is shown."""
+    model = LogisticRegression(solver="newton-cg", tol=1e-8)
+    model.fit(features(trained_on)[parts.train], digits.target[parts.train])
+    return model.score(features(shown)[rows], digits.target[rows])
 
 
 # %%
 def pixels(images):
-    return images.reshape(len(images), -1)
+    return images.reshape(len(images), -1)  # All the numbers of one image, in one row.
 
 
-first = train_reader(grey, pixels)
-print(f"validation, grey: {accuracy(first, grey, parts.validation):.2f}")
-print(f"test, coloured:   {accuracy(first, coloured, parts.test):.2f}")
+print(f"validation, grey: {accuracy(pixels, grey, grey, parts.validation):.2f}")
+print(f"test, coloured:   {accuracy(pixels, grey, coloured, parts.test):.2f}")
 
 # %% [markdown]
 # Accuracy falls from 0.96 to 0.18, and the validation set gave no warning. The model learned that
 # bright means ink. That was true in every image that it was trained or validated on.
 #
-# The mend is to **make the validation set look like the test set**. That does not improve any model
+# The fix is to **make the validation set look like the test set**. That does not improve any model
 # by itself. It lets you see the problem while you can still act, and see which idea solves it. We
 # try two ideas: train on coloured images, or replace each pixel by its contrast with the paper.
 
 
 # %%
 def contrast(images):
-    gaps = pixels(np.abs(images - images[:, :1, :1]).sum(axis=-1))  # The corner is bare paper.
-    return gaps / gaps.max(axis=1, keepdims=True)
+    paper = images[:, :1]  # The first pixel is a corner, and has no ink.
+    gaps = np.abs(images - paper).sum(axis=2)  # Add up the gaps in red, green and blue.
+    return gaps / gaps.max(axis=1, keepdims=True)  # Each image's strongest ink becomes 1.
 
 
-readers = {
-    "pixels, trained on grey": first,
-    "pixels, trained on coloured": train_reader(coloured, pixels),
-    "contrast, trained on grey": train_reader(grey, contrast),
+ideas = {
+    "pixels, trained on grey": (pixels, grey),
+    "pixels, trained on coloured": (pixels, coloured),
+    "contrast, trained on grey": (contrast, grey),
 }
 
 # %%
-looks = {"grey validation": grey, "coloured validation": coloured}
-scores = {
-    name: {look: accuracy(reader, images, parts.validation) for look, images in looks.items()}
-    for name, reader in readers.items()
-}
+scores = {}
+for name, (features, trained_on) in ideas.items():
+    scores[name] = {
+        "grey validation": accuracy(features, trained_on, grey, parts.validation),
+        "coloured validation": accuracy(features, trained_on, coloured, parts.validation),
+    }
 table(scores, digits=2)
 
 # %% [markdown]
@@ -376,8 +518,7 @@ table(scores, digits=2)
 # the test set. With the right validation set from the start, one look would have been enough.)
 
 # %%
-winner = max(scores, key=lambda name: scores[name]["coloured validation"])
-print(f"{winner}: test accuracy {accuracy(readers[winner], coloured, parts.test):.2f}")
+print(f"contrast, test accuracy: {accuracy(contrast, grey, coloured, parts.test):.2f}")
 
 # %% [markdown]
 # This time the validation set kept its promise. For patients, "colour" may be another hospital,
@@ -391,37 +532,58 @@ print(f"{winner}: test accuracy {accuracy(readers[winner], coloured, parts.test)
 # - Size a test set by its count of positives, not by its share of the rows.
 # - The validation set must look like the test set, and both like the data in real use.
 #
+# These rules hold for every model, but the harm differs. Shared rows fool a random forest as much
+# as our copier, gradient boosting a little, and a logistic regression hardly at all. All three fail
+# on the coloured digits. The two tree models gain more from coloured training images, but contrast
+# still wins.
+#
 # ## Test yourself
 
-# %% [markdown] given=["2,000,000", "0.01%", "200", "4", "50%"]
-# **1.** You have 2,000,000 payments, and 0.01% are frauds. Is 96/2/2 a good split?
+# %% [markdown] question="03-test-frauds" given=["2,000,000", "0.01%", "200", "4", "40,000"]
+# **1.** You have 2,000,000 payments, and 0.01% are frauds. You make a stratified 96/2/2 split. How
+# many frauds are in the test set?
 #
-# <details><summary>Answer</summary>
+# - [=] 4
 #
-# No. There are only 200 frauds, so the test set would hold 4. The data has many rows, but for
-# measuring recall it is small.
-#
-# </details>
-#
+# A test set of 40,000 rows sounds large. But there are only 200 frauds, and it gets 2% of them.
+# For measuring recall, this data is small.
+
+# %%
+ask("03-test-frauds")
+
+# %% [markdown] question="03-test-fairer" given=["50%"]
 # **2.** To get a "fairer" test set, a colleague drops healthy patients from it at random until 50%
-# are ill. What happens to recall, and to precision?
+# are ill. Think of the four boxes of lesson 02. What happens to recall and precision?
 #
-# <details><summary>Answer</summary>
+# - [ ] Both rise.
+#   Recall counts only the ill patients, and none of them was dropped.
+# - [x] Only precision rises.
+# - [ ] Neither changes, because the model is the same.
+#   The model is the same, but most of its false alarms have left the test set.
 #
-# Recall stays the same, because the ill patients are the same. Precision rises, because most false
-# alarms were dropped. The clinic will never see that precision.
+# The found patients and the misses stay, and the false alarms shrink. The clinic will never see
+# that precision.
+
+# %%
+ask("03-test-fairer")
+
+# %% [markdown] question="03-test-best-of-ten"
+# **3.** You try ten thresholds on the test set, and report the best F1. What should you expect on
+# new patients?
 #
-# </details>
+# - [x] Probably a lower F1
+# - [ ] The same F1, because the model never trained on the test set
+#   The model did not, but your choice of threshold did.
+# - [ ] Probably a higher F1
+#   New patients may be lucky too. But you picked this result *because* it was high.
 #
-# **3.** You try ten thresholds on the test set, and report the best F1. What is wrong?
-#
-# <details><summary>Answer</summary>
-#
-# The test set has become a validation set. The best of ten results is partly luck, and the luck
-# will not come again. Choose on the validation set, then test that one choice.
-#
-# </details>
-#
+# The best of ten results is partly luck, and the luck will not come again. Choose on the validation
+# set, then test that one choice.
+
+# %%
+ask("03-test-best-of-ten")
+
+# %% [markdown]
 # Practise in [exercise set 03](../exercises/03_splitting_data.ipynb). Then go on to
 # [lesson 04](04_leakage.ipynb), where a split follows all these rules and the model can still see
 # the answers.
