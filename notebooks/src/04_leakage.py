@@ -1,4 +1,4 @@
-# %% [markdown] given=["45", "0.5"]
+# %% [markdown] given=["60", "0.5"]
 # # 04 · Leakage
 #
 # **A model passes its test with top marks, and then fails in the clinic. Who told it the answers?**
@@ -7,11 +7,11 @@
 # in use. It raises no error. Its only symptom is good news, and few people investigate good news.
 # You will learn to
 #
-# - recognise four kinds of leak, and measure how much each one flatters a model;
+# - recognise four kinds of leak, and see each one make a result too good;
 # - split by patient and by time;
 # - use cross-validation, and know what its spread does not tell you.
 #
-# The lesson takes about 45 minutes. We judge every model by its balanced accuracy, so the baseline
+# The lesson takes about 60 minutes. We judge every model by its balanced accuracy, so the baseline
 # is always the same: the always-zero rule gets 0.5.
 
 # %%
@@ -22,17 +22,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from course_lib import LogisticClassifier, confusion, split
+from course_lib.checks import ask, check
 from course_lib.datasets import load, simulate_patients
-from course_lib.display import BASELINE, NEGATIVE, POSITIVE, new_plot, scorecard, show, table
+from course_lib.display import scorecard
 
 # %% [markdown]
 # ## Leak 1: a column that records the outcome
 #
-# A clinic wants to spot patients who have had a heart attack that nobody noticed. A colleague
-# trains on the NHANES health survey, which has seven routine facts about each adult. They find one
-# more column with a harmless name, add it, and fill its empty places with 0.
-#
-# We train the pipeline of lesson 01 twice, with the column and without it.
+# The NHANES survey asked adults whether they were ever told that they had a heart attack. A clinic
+# wants to guess that answer for new patients, before anyone has asked them. A colleague starts with
+# seven routine facts. They find one more column, add it, and fill its empty places with 0.
 
 # %%
 heart = load("heart_attack")
@@ -48,34 +47,36 @@ def screen(X_for_training, X_for_testing):
     return confusion(heart.y[parts.test], risk >= heart.y[parts.train].mean())
 
 
+# %%
 column = {"leaky test": screen(with_column, with_column), "honest test": screen(heart.X, heart.X)}
 scorecard(column, "recall", "precision", "balanced_accuracy")
 
 # %% [markdown]
-# With seven facts, the model finds 54 of the ill and raises 411 false alarms. With the extra
-# column, it finds 75 and raises none. A result this good is a reason to look at the data.
-
-# %%
-filled = heart.extra["age_when_told"].notna()
-for name, label in [("positives", 1), ("negatives", 0)]:
-    print(f"filled in for {filled[heart.y == label].sum()} of {np.sum(heart.y == label):,} {name}")
-
-# %% [markdown]
-# The column answers the question "How old were you when you were told that you had a heart attack?"
-# It is the label under another name.
-#
-# **Predict.** In the clinic nobody has been told yet, so the column is 0 for everyone. Will the
-# colleague's model fall back to the honest model's result, or below it?
+# With seven facts, the model finds 54 positives and raises 411 false alarms. With the extra column,
+# it finds 75 and raises none. A result this good is a reason to read `heart.card`. The column
+# answers "How old were you when you were told?", and only positives were asked. It is the label
+# under another name.
 
 # %%
 column["in use"] = screen(with_column, with_column.assign(age_when_told=0))
-scorecard(column, "recall", "precision", "balanced_accuracy")
+
+# %% [markdown] question="04-column-in-use"
+# In the clinic nobody has been asked yet, so the column is 0 for everyone. How does the colleague's
+# model do there?
+#
+# - [ ] As well as in its test
+#   That result came from the column, which now says nothing.
+# - [ ] As well as the model with seven facts
+#   It has those facts too. But with the answer in front of it, it had no reason to learn from them.
+# - [x] No better than the always-zero rule
+#
+# It finds nobody. This leak spoiled the model as well as the test, and no split can stop it. Ask of
+# every feature: **will I know this value at the moment of predicting?**
+
+# %%
+ask("04-column-in-use", scorecard(column, "recall", "precision", "balanced_accuracy"))
 
 # %% [markdown]
-# Far below: it finds nobody. With the answer in front of it, the model had no reason to learn from
-# the other columns. This leak spoiled the model as well as the test, and no way of splitting the
-# rows can stop it. Ask of every feature: **will I know this value at the moment of predicting?**
-#
 # ## Leak 2: the same patient on both sides
 #
 # The survey has one row for each person. A hospital has one row for each *visit*. We simulate 600
@@ -97,48 +98,73 @@ def nearest_neighbour(X, y, parts):
 
 
 # %% [markdown] given=["0.3", "0.0081"]
-# The model is the one from lesson 03 that copies the label of the most similar training row, its
-# *nearest neighbour*. Large trees and neural networks can remember single rows too.
+# The model is the one from lesson 03 that copies the label of the most similar training row.
 #
 # Count by hand first. Ana has five visits, and each goes to the test set with the chance 0.3. One
 # of them has landed there. She is a stranger to the model only if the other four land there too:
-# 0.3 × 0.3 × 0.3 × 0.3 = 0.0081. So we expect the model to know nearly every patient in its test.
+# 0.3 × 0.3 × 0.3 × 0.3 = 0.0081. So the model knows nearly every patient in its test.
 #
-# The cure is `groups=`, which keeps each patient's rows together. It also keeps each part as near
-# to the prevalence as whole patients allow.
+# The cure is to deal patients, not rows. `np.isin(a, b)` marks each value of `a` that is also in
+# `b`.
+#
+# **Your turn.** `patient` holds each row's patient number. Fill the gap to mark every row of the
+# `chosen` patients.
+
+
+# %% answer="04-step-patients" gap="np.isin(patient, chosen)"
+def rows_of_patients(patient, chosen):
+    return np.isin(patient, chosen)
+
+
+# %% cases
+from course_lib.checks.authoring import also_right, cases, mistake
+
+cases(
+    examples=[([0, 0, 1, 1, 2, 2], [1]), ([3, 1, 3, 2, 0], [3, 0])],
+    draw=lambda rng: (rng.integers(0, 8, 20), rng.choice(8, 3, replace=False)),
+)
+
+
+@mistake("That gives one answer for each chosen patient. We need one for each row: swap the two.")
+def one_for_each_patient(patient, chosen):
+    return np.isin(chosen, patient)
+
+
+@mistake("`chosen` holds patient numbers, not row numbers. Look for them in `patient`.")
+def row_numbers_for_patients(patient, chosen):
+    return np.isin(np.arange(len(patient)), chosen)
+
+
+@also_right
+def row_by_row(patient, chosen):
+    return np.array([number in chosen for number in patient])
+
+
+# %% [markdown]
+# `split` does this with `groups=`, and gives each part its share of the ill patients. Which split
+# tells the truth? In a simulation we can find out: we call in new patients.
 
 # %%
 X, y, patient = hospital(visits=5, wobble=0.2)
-by_row = split(y, test=0.3, validation=0)
-by_patient = split(y, test=0.3, validation=0, groups=patient)
-for name, rows in [("by row", by_row), ("by patient", by_patient)]:
-    known = np.isin(patient[rows.test], patient[rows.train])
-    print(f"{name:<10}  test prevalence {y[rows.test].mean():.0%}, ", end="")
-    print(f"{known.sum()} of {len(known)} test rows belong to a patient seen in training")
-
-# %% [markdown]
-# Which split tells the truth? In a simulation we can find out: we call in new patients.
-
-# %%
 X_new, y_new, _ = hospital(visits=5, wobble=0.2, seed=1)
 in_use = KNeighborsClassifier(n_neighbors=1).fit(X, y).predict(X_new)
 visits = {
-    "leaky test": nearest_neighbour(X, y, by_row),
-    "honest test": nearest_neighbour(X, y, by_patient),
+    "leaky test": nearest_neighbour(X, y, split(y, test=0.3, validation=0)),
+    "honest test": nearest_neighbour(X, y, split(y, test=0.3, validation=0, groups=patient)),
     "in use": confusion(y_new, in_use),
 }
 scorecard(visits, "recall", "precision", "balanced_accuracy")
 
 # %% [markdown]
-# The split by row promises 0.946. New patients get 0.610, and the split by patient had warned us
-# with 0.630. The first test measured how well the model recognises *people*, and we wanted it to
-# recognise a disease.
+# The split by row promises 0.946. New patients get 0.610, and the split by patient had warned us.
+# The first test measured how well the model recognises *people*, and we wanted it to recognise a
+# disease.
 #
-# Now look for the leak's limits. Start at one visit, and add one at a time: how many does the leak
-# need? Then raise the wobble, until a patient's visits no longer look alike.
+# Start at one visit, and add one at a time: how many does the leak need? Then raise the wobble,
+# until a patient's visits no longer look alike.
 
-# %%
-from course_lib.display import explore, new_plots, plot_confusion, slider
+# %% drawing
+from course_lib.display import BASELINE, explore, new_plot, new_plots, plot_confusion, show, slider
 
 
 def move_visits(axes, visits, wobble):
@@ -152,7 +178,6 @@ def move_visits(axes, visits, wobble):
     return "\n".join(lines)
 
 
-# %%
 explore(
     new_plots(2, height=3),
     move_visits,
@@ -163,58 +188,57 @@ explore(
 )
 
 # %% [markdown]
-# Two visits are enough. The gap closes only when a patient resembles themselves no more than they
-# resemble a stranger. A group need not be a patient. If the model must work in a new hospital,
+# Two visits are enough. A group need not be a patient: if the model must work in a new hospital,
 # group by hospital.
 #
 # ## Leak 3: the future predicts the past
 #
-# Now every patient comes once, but the disease changes. We simulate a virus whose two symptoms
-# drift from week to week. We have records for 52 weeks, and the model will serve for the next 13.
+# Now every patient comes once, but the disease changes. We simulate a virus with five symptoms.
+# Every 13 weeks a new variant takes over, with a different main symptom. We have records for 52
+# weeks, and the model will serve for the next 13.
 
 # %%
 rng = np.random.default_rng(0)
 week = np.repeat(np.arange(52 + 13), 100)
 ill = (rng.random(len(week)) < 0.1).astype(int)
-drift = 4 * np.column_stack([np.cos(week / 12), np.sin(week / 12)])
-symptoms = rng.normal(size=drift.shape) + ill[:, None] * drift
+symptoms = rng.normal(size=(len(week), 5))
+symptoms[ill == 1] += 0.5  # The ill have a little of every symptom,
+for variant in range(5):
+    symptoms[(ill == 1) & (week // 13 == variant), variant] += 4  # and a lot of one.
 past = week < 52
-shuffled = split(ill[past], test=0.25, validation=0)
-by_time = split(ill[past], test=0.25, validation=0, time=week[past])
 
-# %%
-ax = new_plot("week", "strength of the first symptom", ylim=(-8, 9.5))
-for label, name, colour, marker in [(0, "healthy", NEGATIVE, "."), (1, "ill", POSITIVE, "x")]:
-    rows = past & (ill == label)
-    ax.scatter(week[rows], symptoms[rows, 0], s=12, c=colour, marker=marker, lw=0.8, label=name)
-first_test_week = week[by_time.test].min()
-ax.axvspan(first_test_week - 0.5, 51.5, color=BASELINE, alpha=0.15, label="the latest weeks")
-ax.legend(loc="upper right", ncols=3)
-show(
-    ax,
-    alt="One symptom over a year. The healthy stay near zero, while the ill drift from high values "
-    "to low ones. The last quarter of the year is shaded as the test set.",
-)
+# %% drawing
+means = np.array([symptoms[(ill == 1) & (week == w)].mean(axis=0) for w in range(52)])
+ax = new_plot("week", "symptom", height=2.6)
+picture = ax.imshow(means.T, aspect="auto", cmap="Oranges", vmin=0, vmax=5)
+ax.set_yticks(range(5), ["fever", "cough", "headache", "rash", "nausea"])
+ax.set_xticks([0, 13, 26, 39, 51])
+ax.grid(False)
+ax.figure.colorbar(picture, label="mean among the ill")
+show(ax, alt="Five symptoms over a year. The strongest is fever, then cough, headache and rash.")
 
 # %% [markdown]
 # A shuffled split tests on a patient from spring, after training on patients from the same week and
 # from the summer that followed. In use, the model never has that help. With `time=`, the latest
-# rows are the test set, and rows with the same timestamp stay together.
+# rows are the test set.
 
 # %%
-in_use = KNeighborsClassifier(n_neighbors=1).fit(symptoms[past], ill[past]).predict(symptoms[~past])
+X, y = symptoms[past], ill[past]
+in_use = KNeighborsClassifier(n_neighbors=1).fit(X, y).predict(symptoms[~past])
 future = {
-    "leaky test": nearest_neighbour(symptoms[past], ill[past], shuffled),
-    "honest test": nearest_neighbour(symptoms[past], ill[past], by_time),
+    "leaky test": nearest_neighbour(X, y, split(y, test=0.25, validation=0)),
+    "honest test": nearest_neighbour(X, y, split(y, test=0.25, validation=0, time=week[past])),
     "in use": confusion(ill[~past], in_use),
 }
 scorecard(future, "recall", "precision", "balanced_accuracy")
 
 # %% [markdown]
-# The shuffled test promises 0.881, the test on the latest weeks says 0.723, and the next weeks
-# bring 0.650. No test can see the future, so even the honest one may be off in either direction.
-# But it rehearses the right job. Make the test period as long as the time that the model must serve
-# before you train it again.
+# The shuffled test is excellent, because the model has met every variant in it. The honest test
+# brings a new variant, as real use does. No test can see the future, but this one rehearses the
+# right job. Make the test period as long as the model must serve.
+#
+# For new patients at a later time, pass both `groups=` and `time=`. Rows that would put a patient
+# on both sides are left out.
 #
 # <!-- generated: library _engine.parts.by_time -->
 #
@@ -238,103 +262,55 @@ scorecard(future, "recall", "precision", "balanced_accuracy")
 #
 # <!-- end -->
 #
-# ## Cross-validation: every row gets a turn
-#
-# The honest tests above rest on few positives, because most went to training. **Cross-validation**
-# uses them all. Divide the rows into five *folds*. Hold one fold out, train a fresh model on the
-# other four, and predict the held-out rows. Do this five times.
-#
-# Here are two ways to make the folds, on real patients tested for thyroid disease.
-
-# %%
-from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict, cross_val_score
-
-thyroid = load("thyroid")
-folds = StratifiedKFold(5, shuffle=True, random_state=0)
-for name, cutter in [("cut in file order", KFold(5)), ("stratified", folds)]:
-    positives = [int(thyroid.y[held].sum()) for _, held in cutter.split(thyroid.X, thyroid.y)]
-    print(f"{name:<18} positives in each fold: {positives}")
-
-# %% [markdown]
-# This file happens to list the ill patients first. Cut in order, one fold holds all 151, and its
-# model would train without a single positive. Stratified folds share them out evenly. With those,
-# the whole method is one loop, and scikit-learn's `cross_val_score` gives the same numbers.
-
-# %%
-model = make_pipeline(SimpleImputer(), StandardScaler(), LogisticClassifier())
-by_hand = []
-for train, held in folds.split(thyroid.X, thyroid.y):
-    flagged = model.fit(thyroid.X.iloc[train], thyroid.y[train]).predict(thyroid.X.iloc[held])
-    by_hand.append(confusion(thyroid.y[held], flagged).balanced_accuracy)
-by_library = cross_val_score(model, thyroid.X, thyroid.y, cv=folds, scoring="balanced_accuracy")
-print("by hand:     ", np.round(by_hand, 2))
-print("scikit-learn:", np.round(by_library, 2))
-
-# %% [markdown]
-# The baseline should face the same folds. `ConstantClassifier` is the always-zero rule in the shape
-# of a model.
-
-# %%
-from course_lib import ConstantClassifier
-
-for metric in ["accuracy", "balanced_accuracy"]:
-    values = cross_val_score(ConstantClassifier(), thyroid.X, thyroid.y, cv=folds, scoring=metric)
-    print(f"always zero, {metric + ':':<18}", np.round(values, 2))
-
-# %% [markdown] given=["4"]
-# Its accuracy is 0.95 and its balanced accuracy 0.5. Our model beats that 0.5 in every fold.
-#
-# Cross-validation takes the place of the validation set. If you use it to choose a model, still
-# keep a test set aside. And it cures no leak: for patients you need `StratifiedGroupKFold`, and for
-# time you need `TimeSeriesSplit`.
-#
 # ## Leak 4: learning before the split
 #
-# A laboratory measures 5,000 genes in 200 patients, of whom 20 are ill. That is too many features,
-# so a colleague keeps the 50 genes that differ most between ill and healthy. Then they
-# cross-validate with care.
+# A laboratory measures 5,000 genes in 200 patients. That is too many features, so a colleague keeps
+# the 50 genes that have the strongest *correlation* with the label. As in lesson 02, that is how
+# closely two columns rise and fall together. Then they split, train and test.
 #
-# **Predict.** We make every gene pure noise. What balanced accuracy will the colleague report?
+# We make every gene pure noise.
 
 # %%
 from sklearn.feature_selection import SelectKBest
 
-genes = simulate_patients(200, prevalence=0.1, separation=0, features=5000)
+genes = simulate_patients(200, prevalence=0.2, separation=0, features=5000)
 chosen = SelectKBest(k=50).fit_transform(genes.X, genes.y)
-flagged = cross_val_predict(LogisticClassifier(), chosen, genes.y, cv=folds)
-selection = {"leaky test": confusion(genes.y, flagged)}
+rows = split(genes.y, test=0.3, validation=0)
+model = LogisticClassifier().fit(chosen[rows.train], genes.y[rows.train])
+selection = {"leaky test": confusion(genes.y[rows.test], model.predict(chosen[rows.test]))}
 
-choose_then_fit = make_pipeline(SelectKBest(k=50), LogisticClassifier())
-flagged = cross_val_predict(choose_then_fit, genes.X, genes.y, cv=folds)
-selection["honest test"] = confusion(genes.y, flagged)
-
-new = simulate_patients(1000, prevalence=0.1, separation=0, features=5000, seed=1)
-selection["in use"] = confusion(new.y, choose_then_fit.fit(genes.X, genes.y).predict(new.X))
-scorecard(selection, "recall", "balanced_accuracy")
-
-# %% [markdown]
-# The colleague finds 17 of the 20 ill patients, from noise. Among 5,000 genes, some fit the labels
-# by luck. They were chosen for fitting *all* the labels, so they also fit those in the held-out
-# fold.
+# %% [markdown] question="04-noise-genes"
+# What balanced accuracy does the colleague report?
 #
-# The honest version differs in one thing: the choice is inside the pipeline, which is fitted
-# afresh on the training rows of each fold. Filling gaps and scaling also learn from rows. Do they
-# leak as much?
+# - [ ] About 0.5
+#   That is the truth about noise. But the test rows helped to choose the genes.
+# - [x] Far above 0.5
+# - [ ] Far below 0.5
+#   A model that learns noise is only guessing on new rows. It is not wrong on purpose.
+#
+# Among 5,000 genes, some fit the labels by luck. They were chosen for fitting *all* the labels, so
+# they also fit those of the test set.
 
 # %%
-prepared = make_pipeline(SimpleImputer(), StandardScaler()).fit_transform(thyroid.X)
-early = cross_val_predict(LogisticClassifier(), prepared, thyroid.y, cv=folds)
-inside = cross_val_predict(model, thyroid.X, thyroid.y, cv=folds)
-print(f"preparing before the split changes {np.sum(early != inside)} of {len(early):,} answers")
+ask("04-noise-genes", scorecard(selection, "recall", "balanced_accuracy"))
 
 # %% [markdown]
-# Here, hardly at all. A mean over thousands of rows barely depends on any one of them, and it never
-# looks at the labels. Steps that use the labels are the dangerous ones. Put every step in the
-# pipeline, and you need not guess.
-#
-# ## The four leaks, side by side
+# Now move the choice of genes inside a pipeline, so that it sees only the training rows.
 
 # %%
+model = make_pipeline(SelectKBest(k=50), LogisticClassifier())
+model.fit(genes.X[rows.train], genes.y[rows.train])
+selection["honest test"] = confusion(genes.y[rows.test], model.predict(genes.X[rows.test]))
+new = simulate_patients(1000, prevalence=0.2, separation=0, features=5000, seed=1)
+selection["in use"] = confusion(new.y, model.predict(new.X))
+
+# %% [markdown]
+# Filling gaps and scaling also learn from rows. They usually leak far less, because they never look
+# at the labels. Put every step in the pipeline, and you need not guess.
+#
+# Here are the four leaks, side by side.
+
+# %% drawing
 leaks = {"outcome column": column, "same patient": visits, "future": future, "selection": selection}
 ax = new_plot("balanced accuracy", "leak", xlim=(0.4, 1.03), ylim=(3.5, -0.5), height=3)
 for test, marker, colour in [("leaky test", "X", "C1"), ("honest test", "o", "C0")]:
@@ -351,76 +327,150 @@ show(
 )
 
 # %% [markdown]
-# In the last three rows, the honest test made no model worse. It only told us earlier what the
-# clinic would have told us later. In the first row the honest test belongs to a different model,
-# the one without the column, and that model is the better one to use.
+# In the last three rows, the honest test only told us earlier what the clinic would have told us
+# later. In the first row it belongs to a different and better model, the one without the column.
+#
+# ## Cross-validation: every row gets a turn
+#
+# The honest tests above rest on few positives, because most went to training. **Cross-validation**
+# uses them all. Divide the rows into five *folds*. Hold one fold out, train a fresh model on the
+# other four, and test it on the held-out rows. Do this five times.
+
+# %% drawing
+ax = new_plot("fold", "round", height=2.4, xlim=(0.5, 5.5), ylim=(5.5, 0.5))
+for turn in range(1, 6):
+    for fold in range(1, 6):
+        job, colour, ink = ("test", "C0", "white") if fold == turn else ("train", "0.9", "black")
+        ax.barh(turn, 0.96, left=fold - 0.48, color=colour)
+        ax.text(fold, turn, job, ha="center", va="center", color=ink)
+ax.set(xticks=range(1, 6), yticks=range(1, 6))
+ax.grid(False)
+show(ax, alt="Five rounds of five folds. Each round tests on another fold, and trains on the rest.")
+
+# %% [markdown]
+# **Your turn.** `fold` holds each row's fold number, and `held` is the number of the held-out fold.
+# Return the rows of `X` to train on.
+
+
+# %% answer="04-step-folds" gap="X[fold != held]"
+def rows_to_train_on(X, fold, held):
+    return X[fold != held]
+
+
+# %% cases
+cases(
+    examples=[([10, 20, 30, 40, 50, 60], [1, 2, 3, 1, 2, 3], 2)],
+    draw=lambda rng: (
+        rng.integers(0, 99, 15),
+        rng.permutation(15) % 5 + 1,
+        int(rng.integers(1, 6)),
+    ),
+)
+
+
+@mistake("Those are the held-out rows. The model trains on all the others.")
+def the_held_out_rows(X, fold, held):
+    return X[fold == held]
+
+
+@mistake("That is the right mask. Now use it to pick rows of `X`.")
+def only_the_mask(X, fold, held):
+    return fold != held
+
+
+@mistake("The folds after the held-out one are for training too.")
+def only_earlier_folds(X, fold, held):
+    return X[fold < held]
+
+
+@also_right
+def delete_the_held_out(X, fold, held):
+    return np.delete(X, np.flatnonzero(fold == held), axis=0)
+
+
+# %% [markdown]
+# scikit-learn's `cross_val_score` runs all five rounds. Stratify the folds: our thyroid file lists
+# its ill patients first, so a cut in file order would put them all in one fold. The baseline faces
+# the same folds. `ConstantClassifier` is the always-zero rule in the shape of a model.
+
+# %%
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, cross_val_score
+
+from course_lib import ConstantClassifier
+
+thyroid = load("thyroid")
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+trained = make_pipeline(SimpleImputer(), StandardScaler(), LogisticClassifier())
+for name, model in [("always zero", ConstantClassifier()), ("trained", trained)]:
+    values = cross_val_score(model, thyroid.X, thyroid.y, cv=folds, scoring="balanced_accuracy")
+    print(f"{name:<12}", np.round(values, 2))
+
+# %% [markdown] given=["4", "5", "6", "9", "95%"]
+# Cross-validation takes the place of the validation set, so still keep a test set aside. And it
+# cures no leak: for patients you need `StratifiedGroupKFold`, and for time `TimeSeriesSplit`.
 #
 # ## A trap: the spread of the folds
 #
-# Reports often give the folds' mean "plus or minus" their standard deviation, a measure of how far
-# they spread. Readers take that for the margin of error. If it were, it should depend on how many
-# patients we have. Let us keep the patients, and change only the number of folds.
-
-# %%
-spread = {}
-for count in [5, 20, 60]:
-    cutter = StratifiedKFold(count, shuffle=True, random_state=0)
-    values = cross_val_score(model, thyroid.X, thyroid.y, cv=cutter, scoring="balanced_accuracy")
-    spread[f"{count} folds"] = {"mean": values.mean(), "standard deviation": values.std(ddof=1)}
-table(spread, digits=2)
-
-# %% [markdown] given=["95%"]
-# The mean hardly moves, but the spread grows. It mostly tells us how few positives one fold holds.
+# The five results differ. Their **standard deviation**, $s$, is their typical distance from their
+# mean. For 4, 5 and 6 it is 1. For 1, 5 and 9 it is 4. Numpy computes it with
+# `np.std(values, ddof=1)`.
 #
-# Statistics has a recipe for the error of a mean of $n$ *independent* values: go two standard
-# deviations, divided by $\sqrt{n}$, to each side. With many values, that range holds the truth
-# about 95% of the time. We can get many values by shuffling and cross-validating again and again.
+# How far may the *mean* be from the truth? For $n$ independent values, statistics has a recipe: go
+# a margin of $2s\sqrt{1/n}$ to each side. That range holds the truth about 95% of the time.
 #
-# Let us test the promise on simulated studies. The truth is the result of each study's final model
-# on a large number of new patients.
+# Let us test it on 50 simulated studies. Each one shuffles and cross-validates five times, which
+# gives 25 values. The truth is its final model's result on many new patients.
 
 # %%
 world = simulate_patients(20_000, prevalence=0.1, seed=1000)
+repeated = RepeatedStratifiedKFold(n_splits=5, n_repeats=5, random_state=0)
+errors, s = np.zeros(50), np.zeros(50)
+for study in range(50):
+    data = simulate_patients(300, prevalence=0.1, seed=study)
+    model = LogisticClassifier().fit(data.X, data.y)
+    truth = confusion(world.y, model.predict(world.X)).balanced_accuracy
+    values = cross_val_score(model, data.X, data.y, cv=repeated, scoring="balanced_accuracy")
+    errors[study], s[study] = values.mean() - truth, np.std(values, ddof=1)
 
 
-def study(seed):
-    data = simulate_patients(300, prevalence=0.1, seed=seed)
-    values = []
-    for shuffle in range(5):
-        cutter = StratifiedKFold(5, shuffle=True, random_state=shuffle)
-        for train, held in cutter.split(data.X, data.y):
-            flagged = LogisticClassifier().fit(data.X[train], data.y[train]).predict(data.X[held])
-            values.append(confusion(data.y[held], flagged).balanced_accuracy)
-    truth = confusion(world.y, LogisticClassifier().fit(data.X, data.y).predict(world.X))
-    return np.mean(values), 2 * np.std(values, ddof=1) / np.sqrt(25), truth.balanced_accuracy
+# %% drawing
+def draw_ranges(margins):
+    holds = np.abs(errors) <= margins
+    ax = new_plot("study", "reported minus true\nbalanced accuracy", ylim=(-0.25, 0.25), height=3)
+    for rows, style, name in [(holds, "oC0", "holds the truth"), (~holds, "xC1", "does not")]:
+        label = f"{name}: {rows.sum()}"
+        ax.errorbar(np.flatnonzero(rows), errors[rows], margins[rows], fmt=style, lw=1, label=label)
+    ax.axhline(0, color="black", linewidth=1)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    return show(ax, alt=f"Each study's range, measured from the truth. {holds.sum()} hold it.")
 
+
+# %% [markdown] question="04-ranges-hold" given=["47"]
+# How many of the 50 ranges hold the truth?
+#
+# - [ ] All 50, because 25 values are plenty
+#   More shuffles make the range narrower, but they bring no new patients.
+# - [ ] About 47, as promised
+#   The promise is for independent values. These all come from the same patients.
+# - [x] About two thirds
+#
+# The values are correlated: they rise and fall together. If a study happened to get easy positives,
+# all its folds are lucky, and their spread cannot show it.
 
 # %%
-means, margins, truths = np.transpose([study(seed) for seed in range(50)])
-errors = means - truths
-holds = np.abs(errors) <= margins
-ax = new_plot("study", "reported minus true\nbalanced accuracy", ylim=(-0.2, 0.2))
-for rows, style, name in [(holds, "oC0", "holds the truth"), (~holds, "xC1", "does not")]:
-    ax.errorbar(np.flatnonzero(rows), errors[rows], margins[rows], fmt=style, lw=1, label=name)
-ax.axhline(0, color="black", linewidth=1)
-ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
-print(f"{holds.sum()} of {len(holds)} ranges hold the truth")
-show(
-    ax,
-    alt="The reported range of each simulated study, measured from the truth. Many of the ranges "
-    "lie wholly above or below zero.",
-)
+ask("04-ranges-hold", draw_ranges(2 * s * np.sqrt(1 / 25)))
 
 # %% [markdown]
-# Only 36 of the 50 ranges hold the truth, far fewer than promised. The values are not independent.
-# The models share most of their training rows, and every new shuffle reuses the same patients. If a
-# study happened to get easy positives, all its folds are lucky together, and their spread cannot
-# show it.
-#
-# So the spread of the folds is no *confidence interval*, the kind of range that keeps such a
-# promise. [Lesson 10](10_confidence_intervals.ipynb) builds those. Nor is there an easy repair:
-# [Bengio and Grandvalet](https://jmlr.org/papers/v5/grandvalet04a.html) proved that no formula gets
-# the variance of cross-validation right on average for all data.
+# [Nadeau and Bengio](https://doi.org/10.1023/A:1024068626366) proposed another margin for values
+# that share rows. To $1/n$, add the test rows divided by the training rows. With five folds, that
+# is $1/4$, however often you shuffle.
+
+# %%
+draw_ranges(2 * s * np.sqrt(1 / 25 + 1 / 4))
+
+# %% [markdown]
+# This correction is a good rule of thumb, not a guarantee.
+# [Lesson 10](10_confidence_intervals.ipynb) builds ranges from a test set.
 #
 # ## Takeaways
 #
@@ -428,41 +478,58 @@ show(
 # - New patients call for `groups=`, and a later time calls for `time=`.
 # - Every step that learns from rows belongs inside the pipeline.
 # - No split removes a column that records the outcome. You must know where each column comes from.
-# - Stratify your folds, and do not report their spread as a margin of error.
+# - Stratify your folds. Their spread gives a margin of error only after a correction.
+#
+# Leaks 1, 3 and 4 also fool a random forest and gradient boosting. Leak 2 needs a model that can
+# remember rows: it fools those two less than our copier, and a logistic regression least.
 #
 # ## Test yourself
 
-# %% [markdown] given=["0.99"]
+# %% [markdown] question="04-test-antibiotics"
 # **1.** A model predicts, on the day of arrival, who will get an infection in hospital. Its best
-# feature is "days of antibiotics". The test set was split by patient and by time. Are you content?
+# feature is "days of antibiotics". Which split makes its test honest?
 #
-# <details><summary>Answer</summary>
+# - [ ] By patient
+#   A new patient's row holds the answer too.
+# - [ ] By time
+#   Later rows were also filled in after the stay.
+# - [x] None
 #
-# No. Antibiotics are given *because* of the infection, and their days are counted after the stay.
-# The column records the outcome, so it leaks in every split.
+# Antibiotics are given *because* of the infection. The column records the outcome, so drop it.
+
+# %%
+ask("04-test-antibiotics")
+
+# %% [markdown] question="04-test-moles"
+# **2.** You have ten photographs of each skin mole. You deal the photographs as in lesson 03,
+# stratified and without replacement. Recall is nearly perfect. What do you try first?
 #
-# </details>
+# - [ ] Split by mole
+#   Better, but two moles of one person share the skin, the camera and the light.
+# - [x] Split by patient
+# - [ ] Take a larger test set
+#   That measures the same leak more precisely.
 #
-# **2.** You have ten photographs of each skin mole. A stratified split of the photographs gives a
-# recall of 0.99. What do you try first?
+# No row is on both sides, but the people are. In use, the model will meet new people.
+
+# %%
+ask("04-test-moles")
+
+# %% [markdown] question="04-test-repeats"
+# **3.** A colleague repeats cross-validation a thousand times. Which luck is gone from their mean?
 #
-# <details><summary>Answer</summary>
+# - [x] The luck of the shuffle
+# - [ ] The luck of who entered the study
+#   Every repeat uses the same patients.
+# - [ ] Both
+#   The uncorrected margin says so, because it shrinks to nothing. The corrected one does not.
 #
-# Split again with the patient as the group. Grouping by mole is not enough: two moles of one person
-# share the skin, the camera and the light.
-#
-# </details>
-#
-# **3.** A colleague repeats cross-validation a thousand times, and the margin of error shrinks to
-# almost nothing. What do they now know precisely?
-#
-# <details><summary>Answer</summary>
-#
-# The mean result for *these* patients, free of the luck of the shuffle. The luck of which patients
-# entered the study is as large as before. Only more patients, above all more positives, reduce it.
-#
-# </details>
-#
+# Only more patients, above all more positives, reduce the other luck.
+
+# %%
+ask("04-test-repeats")
+
+# %% [markdown]
 # Practise in [exercise set 04](../exercises/04_leakage.ipynb). Now that we can trust a test, we can
 # try to improve a model: [lesson 05](05_weighted_loss.ipynb) makes training care about the rare
 # class.
