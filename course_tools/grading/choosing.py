@@ -1,5 +1,6 @@
 """Find the one notebook to grade among a student's files, or say why there is none."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,14 +11,15 @@ from course_lib.checks.catalogue import MATERIAL
 from course_tools.errors import CourseError
 from course_tools.grading import limits
 from course_tools.grading.download import READ_ERRORS
-from course_tools.grading.exercise_set import CHECK_CALL, ExerciseSet
+from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Record
 from course_tools.grading.platforms import Sent, lead
 from course_tools.grading.students import Student
 from course_tools.grading.uploads import Unreadable, Upload, is_notebook, read_upload
 
 HELPERS = {".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".npz"}
-OTHER_SET = "is the notebook of lesson"
+OTHER_SET = "is exercise set"
+CALLED_ID = re.compile(r"""\b(?:ask|check)\(\s*["'](\d\d-[\w-]+)""")
 MOST_LISTED = 4  # Files that are passed over, when a student zips a whole folder.
 
 
@@ -217,25 +219,32 @@ def refuse_other_lesson(students: list[Student], exercises: ExerciseSet) -> None
 
 
 def _mismatch(upload: Upload, exercises: ExerciseSet) -> str:
+    """A lesson's steps and questions have its set's number too, so the whole id must fit."""
     text = "\n".join(cell.source for cell in upload.cells)
-    ids = [cell.grade_id for cell in upload.cells] + [call[0] for call in CHECK_CALL.findall(text)]
-    sets = {name[:2] for name in ids if re.match(r"\d\d-", name)}
-    sets |= set(re.findall(r"^# Exercise set (\d\d)", text, re.MULTILINE))
-    if exercises.lesson in sets:
+    ids = {cell.grade_id for cell in upload.cells} | set(CALLED_ID.findall(text))
+    sets = set(re.findall(r"^# Exercise set (\d\d)", text, re.MULTILINE))
+    if exercises.lesson in sets or any({q.id, q.answer_id} & ids for q in exercises.questions):
         return ""
-    if sets:
-        return f"{OTHER_SET} {min(sets)}, not {exercises.lesson}"
-    if lesson := _lesson_titles().get(text.partition("\n")[0]):
-        return f"is the lesson {lesson}, not exercise set {exercises.lesson}"
-    if any(re.search(rf"\b{task.function}\s*[(=]", text) for task in exercises.tasks):
+    lessons = _lessons_by_sign()
+    sets |= {name[:2] for name in ids - set(lessons) if re.match(r"\d\d-", name)}
+    if others := sets - {exercises.lesson}:
+        return f"{OTHER_SET} {min(others)}, not {exercises.lesson}"
+    functions = "|".join(task.function for task in exercises.tasks)
+    # A student's own notebook may hold answers beside a step that was copied from the lesson.
+    signs = [] if re.search(rf"\bdef ({functions})\(", text) else sorted(ids)
+    for sign in [text.partition("\n")[0], *signs]:
+        if sign in lessons:
+            return f"is the lesson {lessons[sign]}, not exercise set {exercises.lesson}"
+    if re.search(rf"\b({functions})\s*[(=]", text):
         return ""
     return f"holds no task of exercise set {exercises.lesson}"
 
 
 @cache
-def _lesson_titles() -> dict[str, str]:
-    titles = {}
+def _lessons_by_sign() -> dict[str, str]:
+    """Each lesson's name, by its title and by the ids of its steps and questions."""
+    lessons = {}
     for path in MATERIAL.glob("notebooks/*.ipynb"):
-        if title := re.search(r'"(# [^"\\]+)', path.read_text(encoding="utf-8")):
-            titles[title[1]] = path.stem
-    return titles
+        text = "\n".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
+        lessons |= dict.fromkeys([text.partition("\n")[0], *CALLED_ID.findall(text)], path.stem)
+    return lessons

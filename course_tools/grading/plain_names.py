@@ -14,6 +14,7 @@ from course_tools.grading.platforms import Sent
 from course_tools.grading.uploads import ENDING
 
 COPY = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$")
+DOCUMENTS = {".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".pages", ".zip"}
 # What people call the work, or a pile of it, and never a student.
 WORDS = (
     "assignment|class|course|data|download|draft|exercise|final|homework|hw|late|lesson|my|"
@@ -53,14 +54,36 @@ def sort_by_name(files: list[File], notebooks: set[File], known: list[Record]) -
         f: _name(f) for p in places for f in p.folders if f.parent in beside and f not in busy
     }
 
-    sent = []
+    sent, piles = [], set()
     for place in places:
         file = place.file
         if home := next((folder for folder in place.folders if folder in homes), None):
             sent.append(Sent(file, homes[home], own=str(file.path.relative_to(home)), doubt=doubt))
         elif file in notebooks or place.stem in names:
             sent.append(Sent(file, place.stem or file.path.name, own=file.path.name))
-    return sent
+            piles.add(file.path.parent)
+    taken = {item.file for item in sent}
+    return sent + _documents([file for file in files if file not in taken], piles, sent)
+
+
+def _documents(files: list[File], piles: set[PurePosixPath], sent: list[Sent]) -> list[Sent]:
+    """Where each student is a file, a PDF beside the notebooks may be all that one handed in."""
+    names = {_words(item.name) for item in sent}
+    found = []
+    for file in files:
+        # A zip is listed as a folder.
+        given = next((f for f in file.path.parents if f.suffix.lower() == ".zip"), file.path)
+        name = COPY.sub("", given.stem)
+        is_own = not _is_nameless(name) and not any(other in _words(name) for other in names)
+        if is_own and given.parent in piles and given.suffix.lower() in DOCUMENTS:
+            doubt = f"If {given} is no student's, take it out, and run `course remove`."
+            found.append(Sent(file, name, own=file.path.name, doubt=doubt))
+    return found
+
+
+def _words(name: str) -> str:
+    """With a space at each end, so that Li is not found in Alice."""
+    return " ".join(["", *re.findall(r"[^\W_]+", name.casefold()), ""])
 
 
 def _homes(works: list[Place], depth: int) -> list[PurePosixPath]:

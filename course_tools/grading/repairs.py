@@ -37,7 +37,9 @@ def mend_cells(cells: list[Cell], exercises: ExerciseSet) -> tuple[list[Cell], l
     mended: list[Cell] = []
     repairs = []
     typed = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    wanted = set(re.findall(r"(\w+)\(", typed)) - set(DEFINED.findall(typed))  # Helpers.
+    # A helper is named where it is defined and where it is used, and both may be text cells.
+    uses = Counter(re.findall(r"\w+", "\n".join(cell.source for cell in cells)))
+    wanted = {name for name, count in uses.items() if count > 1} - set(DEFINED.findall(typed))
     wanted |= {task.function for task in exercises.tasks}
     for cell in cells:
         if not cell.source.strip():

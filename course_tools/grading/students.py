@@ -148,9 +148,11 @@ def assign(
     found: list[Student], strays: list[File], wanted: str, records: dict[str, Record]
 ) -> dict[str, Student]:
     """Give every file to one student, who may be new if named as "NAME (ID)"."""
-    if len(found) > 1:
-        raise CourseError(f"--student takes one student's files, and these are {len(found)}'s.")
-    sent = tuple(replace(item, doubt="") for item in found[0].files)
+    # A document beside the notebook is no second student here.
+    count = sum(bool(s.id) or any(is_notebook(item.file) for item in s.files) for s in found)
+    if count > 1:
+        raise CourseError(f"--student takes one student's files, and these are {count}'s.")
+    sent = tuple(replace(item, doubt="") for student in found for item in student.files)
     sent += tuple(Sent(file, "", own=file.path.name) for file in strays)
     if key := find_row(wanted, records):
         record = records[key]

@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 from course_files import ROOT
-from grading.classroom import NAME, WRITTEN, Work, cell, write_folder, write_zip
+from grading.classroom import HALF_RIGHT, NAME, WRITTEN, Work, cell, write_folder, write_zip
 from typer.testing import CliRunner
 
 from course_tools import app
@@ -122,13 +122,13 @@ def test_each_layout_names_its_students(tmp_path, layout, write):
     assert strays == [notice for record in records for notice in record.notices] == []
 
 
-def intake(tmp_path, contents):
+def intake(tmp_path, contents, exercises=SET):
     """Return each student's upload, or None, and record."""
     found = {}
     with open_download(write_zip(tmp_path / "download.zip", contents), tmp_path / "out") as files:
         for student in sort_by_student(files, [])[0]:
             record = Record(student.name, student.id)
-            chosen = admit(student, record, SET)
+            chosen = admit(student, record, exercises)
             found[student.name] = chosen and chosen[1], record
     return found
 
@@ -145,6 +145,8 @@ def zipped(contents):
         ({"ada_11_assignsubmission_onlinetext/onlinetext.html": b"<p>"}, "a text or a link"),
         ({f"Set 5_ada_{ATTEMPT}.txt": b"See my link"}, "has no file"),
         ({"ada/a.pdf": b"%PDF", "ben/a.ipynb": Work(), "cai/a.ipynb": Work()}, "not a notebook"),
+        ({"ada.docx": b"PK", "ben.ipynb": Work()}, "not a notebook"),
+        ({"ada.zip": zipped({"a.pdf": b"%PDF"}), "ben.ipynb": Work()}, "not a notebook"),
         ({"ada_11_9_a.zip": b"PK"}, "a zip that is damaged"),
         ({"ada_11_9_a.zip": zipped({"../a.ipynb": Work()})}, "a zip that is damaged"),
     ],
@@ -153,6 +155,28 @@ def test_a_student_without_a_notebook_has_a_row(tmp_path, contents, cause):
     upload, record = intake(tmp_path, contents)["ada"]
     assert (upload, record.readable) == (None, False)
     assert cause in record.told[0]
+
+
+def test_other_files_beside_the_notebooks_make_no_row(tmp_path):
+    others = ["ada_okafor answers.pdf", "homework 5.pdf", "tools.py", "heart.csv", "img/roc.pdf"]
+    contents = dict.fromkeys(others, b"") | {"Ada Okafor.ipynb": Work(), "Ben.ipynb": Work()}
+    assert set(intake(tmp_path, contents)) == {"Ada Okafor", "Ben"}
+
+
+@pytest.mark.parametrize("first_cell", [0, 1], ids=["whole", "without its title"])
+def test_a_lesson_is_not_taken_for_its_set(tmp_path, first_cell):
+    for path in ROOT.glob("exercises/*.ipynb"):
+        cells = json.loads((ROOT / "notebooks" / path.name).read_bytes())["cells"][first_cell:]
+        contents = {"ada.ipynb": json.dumps({"cells": cells}).encode()}
+        upload, record = intake(tmp_path, contents, load_set(path.name[:2]))["ada"]
+        assert upload is None, path.name
+        assert f"is the lesson {path.stem}, not exercise set" in record.told[0]
+
+
+def test_an_answer_beside_a_step_of_the_lesson_is_graded(tmp_path):
+    cells = [cell('check("05-step-weight", weight_of_positives)'), cell(HALF_RIGHT)]
+    upload, _ = intake(tmp_path, {"ada.ipynb": json.dumps({"cells": cells}).encode()})["ada"]
+    assert upload.cells[1].source == HALF_RIGHT
 
 
 @pytest.mark.parametrize(
@@ -206,10 +230,11 @@ def test_a_path_that_leaves_the_archive_is_refused(tmp_path, name):
     assert list(tmp_path.iterdir()) == [source]
 
 
-def test_too_many_files_are_refused(tmp_path):
+def test_too_many_files_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DOWNLOAD_FILES", 1_000)
     files = {f"{number}.ipynb": b"" for number in range(limits.DOWNLOAD_FILES + 1)}
     source = write_zip(tmp_path / "download.zip", files)
-    assert "limit of 20,000 files" in refusal(source, tmp_path / "out")
+    assert "limit of 1,000 files" in refusal(source, tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 

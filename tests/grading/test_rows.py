@@ -195,8 +195,19 @@ def test_another_lesson_s_download_is_refused(out):
     before = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
     sixth = (ROOT / "exercises" / "06_resampling.ipynb").read_bytes()
     said = give(out, {ADA: sixth, BEN: sixth, "cai_13_503_a.ipynb": BETTER}, exit_code=1)
-    assert "lesson 06, not 05" in said
+    assert "exercise set 06, not 05" in said
     assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_document_alone_makes_a_row_that_its_notebook_later_fills(out):
+    download = {"Li.ipynb": BETTER, "Alice.pdf": b"%PDF"}
+    assert "Alice.pdf is not a notebook" in give(out, download)
+    give(out, {"Ben.ipynb": WORSE})
+    assert rows_in(out)["Alice"]["status"] == "unreadable"
+    give(out, {"Alice.ipynb": BETTER})
+    give(out, download)
+    give(out, {"mine.ipynb": BETTER, "answers.pdf": b"%PDF"}, "--student", "Ben")
+    assert totals(out) == {"Alice": "8", "Ben": "8", "Li": "8"}
 
 
 def test_a_namesake_is_not_replaced_in_silence(out):

@@ -243,7 +243,7 @@ def test_partial_credit_follows_from_the_kept_seed(graded):
     ("name", "cause"),
     [
         ("twice", "2 different uploads"),
-        ("lost", "lesson 07, not 05"),
+        ("lost", "exercise set 07, not 05"),
         ("lesson", f"is the lesson {NAME}"),
         ("truncated", "cannot be read as a notebook"),
         ("printout", "is not a notebook"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from grading.classroom import ALARMS, HALF_RIGHT, LOSS, RISK, WEIGHTS, Work, cell
 
+from course_lib import checks
 from course_tools.grading import examiner, limits
 from course_tools.grading.demonstrations import without_unused
 from course_tools.grading.exercise_set import load_set
@@ -21,6 +22,8 @@ RIGHT = "def weight_for_risk(risk):\n    return (1 - risk) / risk"
 WRONG = "def weight_for_risk(risk):\n    return 1 / risk"
 HELPER = "def odds(r):\n    return (1 - r) / r\n"
 BY_HELPER = f"{HELPER}def weight_for_risk(r):\n    return odds(r)"
+IN_TEXT = [cell("def rest(r): return 1 - r", "raw")]
+IN_TEXT += [cell("def odds(r): return rest(r) / r", "markdown")]
 BY_TABLE = "ONE = [1]\ndef weight_for_risk(r):\n    return (ONE[0] - r) / r"
 
 
@@ -56,8 +59,9 @@ def risk_cells(*cells):
         [RIGHT, CHECK, f"# To do: read about {RISK}.\ndel weight_for_risk"],
         ["1 / 2", "HALF = _", "weight_for_risk = lambda r: (2 * HALF - r) / r", CHECK],
         ["import asyncio\nawait asyncio.sleep(0)\n" + RIGHT, CHECK],
+        [f"from course_lib.checks import {', '.join(checks.__all__)}\n{RIGHT}", CHECK],
     ],
-    ids=["renamed", "keywords", "later", "changed later", "note", "deleted", "underscore", "await"],
+    ids=["renamed", "keywords", "later", "changed", "note", "deleted", "_", "await", "imports"],
 )
 def test_the_answer_is_what_the_last_check_was_given(run, cells):
     found = run(risk_cells(*cells))
@@ -77,7 +81,7 @@ def test_the_answer_is_what_the_last_check_was_given(run, cells):
         ([BY_HELPER, "odds = 3", CHECK], "reused the name odds"),
         ([cell(f"Here is mine:\n```python\n{RIGHT}\n```", "markdown")], "repaired notebook"),
         ([f"print(undefined)\n{RIGHT}", CHECK], "from the repaired notebook"),
-        ([cell(HELPER, "markdown"), BY_HELPER.removeprefix(HELPER), CHECK], "repaired notebook"),
+        ([*IN_TEXT, "weight_for_risk = lambda r: next(map(odds, [r]))", CHECK], "repaired"),
     ],
 )
 def test_a_mark_that_a_repair_or_another_version_raised_is_reported(run, cells, doubt):
