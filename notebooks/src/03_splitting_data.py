@@ -160,7 +160,7 @@ spread = show(ax, alt="Bars that count the shuffles. The number of positives spr
 #
 # - [x] About one in six
 # - [ ] About half
-#   6 is the most common count, but 4, 5 and 7 are nearly as common.
+#   6 is the most common count, but the counts beside it are nearly as common.
 # - [ ] Nearly all
 #   The *mean* of all the shuffles is 6. A single shuffle is seldom the mean.
 #
@@ -324,7 +324,7 @@ explore(
     test_share=slider([0.02, 0.05, 0.1, 0.2, 0.3, 0.5]),
 )
 
-# %% drawing
+# %%
 widths = {}
 for positives in [30, 300, 3_000]:
     r = recall_range(positives)
@@ -358,8 +358,8 @@ held = np.array([rare[rng.choice(10_000, 200, replace=False)].sum() for _ in ran
 # %% [markdown] question="03-nobody-to-find"
 # How often do their 200 test rows hold no positive at all?
 #
-# - [ ] Never, because 0.5% of 200 is 1
-#   That is the mean. Some shuffles get two or three, so others must get none.
+# - [ ] About one time in two hundred
+#   On average they hold one positive. Some shuffles get two or three, so others must get none.
 # - [ ] About one time in twenty
 #   Each row is almost surely healthy. Even 200 healthy rows are no surprise.
 # - [x] About one time in three
@@ -409,8 +409,8 @@ def one_row_at_a_time(prevalence, test_rows):
 
 
 # %% [markdown]
-# This estimate is a little high, because each healthy patient who is dealt leaves one fewer in the
-# deck.
+# That formula is a little too high, because each healthy patient who is dealt leaves one fewer in
+# the deck.
 #
 # Stratifying prevents the empty test set, but it cannot create positives. Here is real data from
 # the NHANES survey: adults who report that their first cancer was colon cancer.
@@ -533,9 +533,9 @@ print(f"contrast, test accuracy: {accuracy(contrast, grey, coloured, parts.test)
 # - The validation set must look like the test set, and both like the data in real use.
 #
 # These rules hold for every model, but the harm differs. Shared rows fool a random forest as much
-# as our copier, gradient boosting a little, and a logistic regression hardly at all. All three fail
-# on the coloured digits. The two tree models gain more from coloured training images, but contrast
-# still wins.
+# as our copier, gradient boosting less, and a logistic regression hardly at all. Trained on grey,
+# all three fail on the coloured digits. The two tree models gain more from coloured training
+# images, but contrast still wins.
 #
 # ## Test yourself
 

@@ -1,4 +1,4 @@
-# %% [markdown] given=["60", "0.5"]
+# %% [markdown] given=["45", "0.5"]
 # # 04 · Leakage
 #
 # **A model passes its test with top marks, and then fails in the clinic. Who told it the answers?**
@@ -11,7 +11,7 @@
 # - split by patient and by time;
 # - use cross-validation, and know what its spread does not tell you.
 #
-# The lesson takes about 60 minutes. We judge every model by its balanced accuracy, so the baseline
+# The lesson takes about 45 minutes. We judge every model by its balanced accuracy, so the baseline
 # is always the same: the always-zero rule gets 0.5.
 
 # %%
@@ -27,7 +27,7 @@ from course_lib.datasets import load, simulate_patients
 from course_lib.display import scorecard
 
 # %% [markdown]
-# ## Leak 1: a column that records the outcome
+# ## The first leak: a column that records the outcome
 #
 # The NHANES survey asked adults whether they were ever told that they had a heart attack. A clinic
 # wants to guess that answer for new patients, before anyone has asked them. A colleague starts with
@@ -77,7 +77,7 @@ column["in use"] = screen(with_column, with_column.assign(age_when_told=0))
 ask("04-column-in-use", scorecard(column, "recall", "precision", "balanced_accuracy"))
 
 # %% [markdown]
-# ## Leak 2: the same patient on both sides
+# ## The second leak: the same patient on both sides
 #
 # The survey has one row for each person. A hospital has one row for each *visit*. We simulate 600
 # patients with six blood values. Between one patient's visits, the values only wobble a little.
@@ -104,11 +104,11 @@ def nearest_neighbour(X, y, parts):
 # of them has landed there. She is a stranger to the model only if the other four land there too:
 # 0.3 × 0.3 × 0.3 × 0.3 = 0.0081. So the model knows nearly every patient in its test.
 #
-# The cure is to deal patients, not rows. `np.isin(a, b)` marks each value of `a` that is also in
+# The fix is to deal patients, not rows. `np.isin(a, b)` marks each value of `a` that is also in
 # `b`.
 #
-# **Your turn.** `patient` holds each row's patient number. Fill the gap to mark every row of the
-# `chosen` patients.
+# **Your turn.** `patient` holds each row's patient number. In place of `____`, mark every row of
+# the `chosen` patients.
 
 
 # %% answer="04-step-patients" gap="np.isin(patient, chosen)"
@@ -191,7 +191,7 @@ explore(
 # Two visits are enough. A group need not be a patient: if the model must work in a new hospital,
 # group by hospital.
 #
-# ## Leak 3: the future predicts the past
+# ## The third leak: the future predicts the past
 #
 # Now every patient comes once, but the disease changes. We simulate a virus with five symptoms.
 # Every 13 weeks a new variant takes over, with a different main symptom. We have records for 52
@@ -262,7 +262,7 @@ scorecard(future, "recall", "precision", "balanced_accuracy")
 #
 # <!-- end -->
 #
-# ## Leak 4: learning before the split
+# ## The fourth leak: learning before the split
 #
 # A laboratory measures 5,000 genes in 200 patients. That is too many features, so a colleague keeps
 # the 50 genes that have the strongest *correlation* with the label. As in lesson 02, that is how
@@ -274,22 +274,23 @@ scorecard(future, "recall", "precision", "balanced_accuracy")
 from sklearn.feature_selection import SelectKBest
 
 genes = simulate_patients(200, prevalence=0.2, separation=0, features=5000)
-chosen = SelectKBest(k=50).fit_transform(genes.X, genes.y)
+selector = SelectKBest(k=50).fit(genes.X, genes.y)
+kept = selector.transform(genes.X)
 rows = split(genes.y, test=0.3, validation=0)
-model = LogisticClassifier().fit(chosen[rows.train], genes.y[rows.train])
-selection = {"leaky test": confusion(genes.y[rows.test], model.predict(chosen[rows.test]))}
+model = LogisticClassifier().fit(kept[rows.train], genes.y[rows.train])
+selection = {"leaky test": confusion(genes.y[rows.test], model.predict(kept[rows.test]))}
+
+new = simulate_patients(1000, prevalence=0.2, separation=0, features=5000, seed=1)
+selection["in use"] = confusion(new.y, model.predict(selector.transform(new.X)))
 
 # %% [markdown] question="04-noise-genes"
-# What balanced accuracy does the colleague report?
+# What balanced accuracy does the colleague's test report? Guess a number from 0 to 1.
 #
-# - [ ] About 0.5
-#   That is the truth about noise. But the test rows helped to choose the genes.
-# - [x] Far above 0.5
-# - [ ] Far below 0.5
-#   A model that learns noise is only guessing on new rows. It is not wrong on purpose.
+# - [=] 0.865
 #
-# Among 5,000 genes, some fit the labels by luck. They were chosen for fitting *all* the labels, so
-# they also fit those of the test set.
+# It is tempting to answer 0.5, which is the truth about noise. But among 5,000 genes, some fit the
+# labels by luck. They were chosen for fitting *all* the labels, so they also fit those of the test
+# set.
 
 # %%
 ask("04-noise-genes", scorecard(selection, "recall", "balanced_accuracy"))
@@ -301,14 +302,12 @@ ask("04-noise-genes", scorecard(selection, "recall", "balanced_accuracy"))
 model = make_pipeline(SelectKBest(k=50), LogisticClassifier())
 model.fit(genes.X[rows.train], genes.y[rows.train])
 selection["honest test"] = confusion(genes.y[rows.test], model.predict(genes.X[rows.test]))
-new = simulate_patients(1000, prevalence=0.2, separation=0, features=5000, seed=1)
-selection["in use"] = confusion(new.y, model.predict(new.X))
+print(f"honest test: balanced accuracy {selection['honest test'].balanced_accuracy:.2f}")
 
 # %% [markdown]
-# Filling gaps and scaling also learn from rows. They usually leak far less, because they never look
-# at the labels. Put every step in the pipeline, and you need not guess.
-#
-# Here are the four leaks, side by side.
+# That is guessing, as it should be. Filling gaps and scaling also learn from rows. They usually
+# leak far less, because they never look at the labels. Put every step in the pipeline, and you need
+# not wonder.
 
 # %% drawing
 leaks = {"outcome column": column, "same patient": visits, "future": future, "selection": selection}
@@ -320,16 +319,32 @@ values = [results["in use"].balanced_accuracy for results in leaks.values()]
 ax.plot(values, list(leaks), "s", color="black", fillstyle="none", markersize=14, label="in use")
 ax.axvline(0.5, color=BASELINE, linestyle=":", label="always zero")
 ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4)
-show(
+side_by_side = show(
     ax,
-    alt="For each of the four leaks, the leaky test lies far above the result in use. The honest "
-    "test lies near the result in use, except for the outcome column, which ruined the model.",
+    alt="For each of the four leaks, the balanced accuracy in the leaky test, in the honest test "
+    "and in use. The leaky test is always far above the other two.",
 )
 
-# %% [markdown]
-# In the last three rows, the honest test only told us earlier what the clinic would have told us
-# later. In the first row it belongs to a different and better model, the one without the column.
+# %% [markdown] question="04-better-model"
+# We have now fixed four leaks. Which fix gave the clinic a better *model*, and not only a truer
+# number?
 #
+# - [x] Dropping the outcome column
+# - [ ] Splitting by patient
+#   The clinic still gets the same model, trained on all the visits.
+# - [ ] Splitting by time
+#   The new variant still comes. We only hear the bad news sooner.
+# - [ ] Choosing the genes inside the pipeline
+#   The genes are noise, however we choose them.
+#
+# In the figure, the squares show the leaky models in use. In three rows, the honest test only tells
+# us earlier what the clinic would tell us later. In the first row it belongs to a better model, the
+# one that had to learn from the seven facts.
+
+# %%
+ask("04-better-model", side_by_side)
+
+# %% [markdown]
 # ## Cross-validation: every row gets a turn
 #
 # The honest tests above rest on few positives, because most went to training. **Cross-validation**
@@ -407,7 +422,8 @@ for name, model in [("always zero", ConstantClassifier()), ("trained", trained)]
 
 # %% [markdown] given=["4", "5", "6", "9", "95%"]
 # Cross-validation takes the place of the validation set, so still keep a test set aside. And it
-# cures no leak: for patients you need `StratifiedGroupKFold`, and for time `TimeSeriesSplit`.
+# fixes no leak. For patients you need scikit-learn's `StratifiedGroupKFold`. For time, sort the
+# rows by date and use `TimeSeriesSplit`.
 #
 # ## A trap: the spread of the folds
 #
@@ -416,10 +432,51 @@ for name, model in [("always zero", ConstantClassifier()), ("trained", trained)]
 # `np.std(values, ddof=1)`.
 #
 # How far may the *mean* be from the truth? For $n$ independent values, statistics has a recipe: go
-# a margin of $2s\sqrt{1/n}$ to each side. That range holds the truth about 95% of the time.
+# a margin of $2s\sqrt{1/n}$ to each side. With many values, that range holds the truth about 95% of
+# the time.
 #
-# Let us test it on 50 simulated studies. Each one shuffles and cross-validates five times, which
-# gives 25 values. The truth is its final model's result on many new patients.
+# But folds share their rows. For such values,
+# [Nadeau and Bengio](https://doi.org/10.1023/A:1024068626366) proposed a corrected margin. Under
+# the root, add the test rows divided by the training rows. With five folds, that is $1/4$.
+#
+# **Your turn.** Fill the gap to make the corrected margin.
+
+
+# %% answer="04-step-margin" gap="1 / n + test_rows / training_rows"
+def corrected_margin(s, n, test_rows, training_rows):
+    return 2 * s * np.sqrt(1 / n + test_rows / training_rows)
+
+
+# %% cases
+cases(
+    examples=[(0.1, 25, 60, 240), (0.05, 10, 100, 900)],
+    draw=lambda rng: (rng.uniform(0.02, 0.2), *rng.integers([5, 20, 200], [50, 99, 900]).tolist()),
+)
+
+
+@mistake("That is the plain margin. Add the test rows divided by the training rows.")
+def plain_margin(s, n, test_rows, training_rows):
+    return 2 * s * np.sqrt(1 / n)
+
+
+@mistake("The fraction is upside down. The test rows go on top.")
+def training_rows_on_top(s, n, test_rows, training_rows):
+    return 2 * s * np.sqrt(1 / n + training_rows / test_rows)
+
+
+@mistake("That is only the correction. Add it to `1 / n`.")
+def only_the_correction(s, n, test_rows, training_rows):
+    return 2 * s * np.sqrt(test_rows / training_rows)
+
+
+@also_right
+def margin_by_variance(s, n, test_rows, training_rows):
+    return 2 * (s**2 / n + s**2 * test_rows / training_rows) ** 0.5
+
+
+# %% [markdown]
+# Let us test both margins on 50 simulated studies. Each one shuffles and cross-validates five
+# times, which gives 25 values. The truth is its final model's result on many new patients.
 
 # %%
 world = simulate_patients(20_000, prevalence=0.1, seed=1000)
@@ -431,45 +488,35 @@ for study in range(50):
     truth = confusion(world.y, model.predict(world.X)).balanced_accuracy
     values = cross_val_score(model, data.X, data.y, cv=repeated, scoring="balanced_accuracy")
     errors[study], s[study] = values.mean() - truth, np.std(values, ddof=1)
-
+margins = {"plain": 2 * s * np.sqrt(1 / 25), "corrected": 2 * s * np.sqrt(1 / 25 + 1 / 4)}
 
 # %% drawing
-def draw_ranges(margins):
-    holds = np.abs(errors) <= margins
-    ax = new_plot("study", "reported minus true\nbalanced accuracy", ylim=(-0.25, 0.25), height=3)
-    for rows, style, name in [(holds, "oC0", "holds the truth"), (~holds, "xC1", "does not")]:
-        label = f"{name}: {rows.sum()}"
-        ax.errorbar(np.flatnonzero(rows), errors[rows], margins[rows], fmt=style, lw=1, label=label)
+axes, tally = new_plots(2, height=3.2), []
+for ax, (name, margin) in zip(axes, margins.items(), strict=True):
+    holds = np.abs(errors) <= margin
+    for which, style, label in [(holds, "oC0", "holds the truth"), (~holds, "xC1", "does not")]:
+        studies = np.flatnonzero(which)
+        ax.errorbar(studies, errors[which], margin[which], fmt=style, lw=1, ms=4, label=label)
     ax.axhline(0, color="black", linewidth=1)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
-    return show(ax, alt=f"Each study's range, measured from the truth. {holds.sum()} hold it.")
+    ax.set(title=f"{name} margin", xlabel="study", ylabel="reported minus true", ylim=(-0.3, 0.3))
+    tally.append(f"{name} margin: {holds.sum()} of {len(holds)} ranges hold the truth")
+axes[0].legend(loc="lower center", ncols=2)
+ranges = show(axes, alt="Each study's range, measured from the truth, with each kind of margin.")
 
-
-# %% [markdown] question="04-ranges-hold" given=["47"]
-# How many of the 50 ranges hold the truth?
+# %% [markdown] question="04-ranges-hold"
+# With the plain margin, how many of the 50 ranges hold the truth?
 #
-# - [ ] All 50, because 25 values are plenty
-#   More shuffles make the range narrower, but they bring no new patients.
-# - [ ] About 47, as promised
-#   The promise is for independent values. These all come from the same patients.
-# - [x] About two thirds
+# - [=] 33
 #
-# The values are correlated: they rise and fall together. If a study happened to get easy positives,
-# all its folds are lucky, and their spread cannot show it.
+# The recipe promises about 47, but only for independent values. These all come from the same
+# patients. If a study happened to get easy positives, all its folds are lucky together, and their
+# spread cannot show it. The corrected margin is wider, and comes close to the promise.
 
 # %%
-ask("04-ranges-hold", draw_ranges(2 * s * np.sqrt(1 / 25)))
+ask("04-ranges-hold", ranges, *tally)
 
 # %% [markdown]
-# [Nadeau and Bengio](https://doi.org/10.1023/A:1024068626366) proposed another margin for values
-# that share rows. To $1/n$, add the test rows divided by the training rows. With five folds, that
-# is $1/4$, however often you shuffle.
-
-# %%
-draw_ranges(2 * s * np.sqrt(1 / 25 + 1 / 4))
-
-# %% [markdown]
-# This correction is a good rule of thumb, not a guarantee.
+# The correction is a rule of thumb, not a guarantee.
 # [Lesson 10](10_confidence_intervals.ipynb) builds ranges from a test set.
 #
 # ## Takeaways
@@ -480,8 +527,10 @@ draw_ranges(2 * s * np.sqrt(1 / 25 + 1 / 4))
 # - No split removes a column that records the outcome. You must know where each column comes from.
 # - Stratify your folds. Their spread gives a margin of error only after a correction.
 #
-# Leaks 1, 3 and 4 also fool a random forest and gradient boosting. Leak 2 needs a model that can
-# remember rows: it fools those two less than our copier, and a logistic regression least.
+# All four leaks also fool a random forest and gradient boosting. The size of the harm depends on
+# the model. Repeated patients fool those two less than our copier, and a logistic regression hardly
+# at all, because it cannot remember single rows. The chosen genes fool the logistic regression
+# most. The plain margin is too narrow for all three.
 #
 # ## Test yourself
 
@@ -522,7 +571,7 @@ ask("04-test-moles")
 # - [ ] The luck of who entered the study
 #   Every repeat uses the same patients.
 # - [ ] Both
-#   The uncorrected margin says so, because it shrinks to nothing. The corrected one does not.
+#   The plain margin says so, because it shrinks to nothing. The corrected one does not.
 #
 # Only more patients, above all more positives, reduce the other luck.
 
