@@ -1,4 +1,4 @@
-# %% [markdown] given=["60", "40%"]
+# %% [markdown] given=["45", "40%"]
 # # 09 · Calibration
 #
 # **The model says that your risk is 40%. Should you believe it?**
@@ -10,7 +10,7 @@
 # - repeat a published study of what weights and resampling do to them;
 # - repair them, and carry a model to a clinic with another prevalence.
 #
-# The lesson takes about 60 minutes.
+# The lesson takes about 45 minutes.
 
 # %%
 import numpy as np
@@ -170,7 +170,7 @@ for name, risk in {"true risk": new.probabilities, **risks}.items():
     }
 judged["baseline"] = {"Brier": brier_score(new.y, np.full(len(new.y), old.y.mean()))}
 
-# %% [markdown] question="09-true-risk"
+# %% [markdown] question="09-true-risk" given=["0.5"]
 # A patient's true risk is 0.05, the same as the prevalence. About what do the four remedies tell
 # this patient? Guess a number from 0 to 1.
 #
@@ -251,12 +251,12 @@ table(pd.DataFrame(records).groupby("run").mean().to_dict("index"), digits=2)
 #
 # ## The prior correction
 #
-# The repair works on **odds**: the ill for each one who is healthy. A probability $p$ has the odds
+# One repair works on **odds**: the ill for each one who is healthy. A probability $p$ has the odds
 # $p / (1 - p)$. So 0.8 has the odds 4, and a balanced training set has the odds 1.
 #
-# At a prevalence of 0.05, the real odds of the disease are 1/19. So a balanced model's odds are all
-# 19 times too high, and its 4 should be 4/19. This is the **prior correction**. ("Prior" means the
-# prevalence: what we know before we see the patient.)
+# At a prevalence of 0.05, the real odds of the disease are 1/19. So the odds of our balanced
+# logistic regression are 19 times too high, and its 4 should be 4/19. This is the **prior
+# correction**. ("Prior" means the prevalence: what we know before we see the patient.)
 #
 # **Your turn.** A balanced model says `p`. Write the corrected odds.
 
@@ -380,7 +380,7 @@ show(
 #
 # <!-- end -->
 #
-# ## The same repair, on boosting
+# ## The same formula, on boosting
 #
 # Lesson 05 trained boosting with balanced weights on the diabetes data. We correct it in the same
 # way.
@@ -393,7 +393,14 @@ boosting = HistGradientBoostingClassifier(class_weight="balanced").fit(X, y)
 boosted = {"boosting": boosting.predict_proba(X_test)[:, 1]}
 boosted["corrected"] = correct_prior(boosted["boosting"], trained_at=0.5, used_at=y.mean())
 
-# %% [markdown] question="09-boosting"
+# %% drawing
+before_and_after = show(
+    draw_reliability(y_test, boosted, [0.45, 0.15]),
+    alt="Two reliability diagrams for boosting. At first its highest risks are far too high. "
+    "After the prior correction its risks are far too low.",
+)
+
+# %% [markdown] question="09-boosting" given=["1%", "8%"]
 # Of these patients, 4.5% are ill. The boosted model's mean risk is 8.1%. What is it after the prior
 # correction?
 #
@@ -408,12 +415,14 @@ boosted["corrected"] = correct_prior(boosted["boosting"], trained_at=0.5, used_a
 # know that. **It is right only for a model that is calibrated on the balanced data.**
 
 # %%
-ask("09-boosting", risk_table(y_test, boosted, y.mean()))
+ask("09-boosting", risk_table(y_test, boosted, y.mean()), before_and_after)
 
 # %% [markdown]
-# There is a repair that needs no formula. Let the model score rows that it has not trained on, and
-# that have the real prevalence. Then fit a small logistic regression from those scores to the
-# labels. This is **recalibration**.
+# ## Recalibrate on held-out rows
+#
+# We can also *measure* how wrong a model's numbers are. Let it score rows that it has not trained
+# on, and that have the real prevalence. Then fit a small logistic regression from those scores to
+# the labels. This is **recalibration**, and you can use it with any model.
 #
 # scikit-learn's `CalibratedClassifierCV` does it with folds. With `cv=3` it trains on two thirds of
 # the training rows, and recalibrates on the other third. It does that three times, and takes the
@@ -423,20 +432,23 @@ ask("09-boosting", risk_table(y_test, boosted, y.mean()))
 from sklearn.calibration import CalibratedClassifierCV
 
 recalibrated = CalibratedClassifierCV(boosting, method="sigmoid", cv=3).fit(X, y)
-boosted["recalibrated"] = recalibrated.predict_proba(X_test)[:, 1]
+repaired = {"boosting": boosted["boosting"]}
+repaired["recalibrated"] = recalibrated.predict_proba(X_test)[:, 1]
 
 # %% drawing
-print(risk_table(y_test, boosted, y.mean()))
+print(risk_table(y_test, repaired, y.mean()))
 show(
-    draw_reliability(y_test, boosted, [0.45, 0.15, 0.15]),
-    alt="Three reliability diagrams for boosting. At first its highest risks are far too high. "
-    "After the prior correction all are too low. Recalibrated, they lie near the diagonal.",
+    draw_reliability(y_test, repaired, [0.45, 0.15]),
+    alt="Two reliability diagrams for boosting. At first its highest risks are far too high. "
+    "Recalibrated, its risks lie much nearer to the diagonal.",
 )
 
 # %% [markdown]
-# The mean risk is now 4.6%, and only this version beats the baseline's Brier score. Never give
-# `CalibratedClassifierCV` rows that are already resampled: it would learn their prevalence. Put the
-# resampling inside the model, with the pipeline of lesson 06.
+# The mean risk is now 4.6%, and the Brier score just beats the baseline. The line still bends: with
+# few ill patients, both the repair and its check are rough.
+#
+# Never give `CalibratedClassifierCV` rows that are already resampled: it would learn their
+# prevalence. Put the resampling inside the model, with the pipeline of lesson 06.
 #
 # ## A clinic with another prevalence
 #
@@ -531,12 +543,15 @@ expected = f"ill: {y_older.sum()}   as it is: {as_it_is.sum():.0f}   corrected: 
 # Age is a feature, so the model had already raised these risks, and the correction raised them a
 # second time. It is for a change in the classes' shares *alone*. When the patients themselves
 # differ, draw a reliability diagram with local data first.
+#
+# A forest behaves in the same way. Our boosting expected too few ill patients to begin with, so
+# there the two errors partly cancelled. That is luck, and you cannot plan on it.
 
 # %%
 ask("09-older-clinic", expected)
 
 # %% [markdown]
-# Another number changes in this clinic.
+# Does the model put these patients in order as well as before?
 
 # %%
 print(f"ROC AUC, all patients:   {roc_auc(y_heart_test, heart['plain']):.2f}")
@@ -556,8 +571,10 @@ print(f"ROC AUC, older patients: {roc_auc(y_older, as_it_is):.2f}")
 #   look as before.
 # - Otherwise, recalibrate on held-out rows from the place where the model will be used.
 #
-# Forests and boosting often fail the first condition, and boosting can be badly calibrated even
-# with no remedy. Recalibration repaired both in our trials.
+# For forests and boosting, how far the risks rise depends on the remedy. On the diabetes data,
+# undersampling raised them most. After weights, copies or SMOTE, the prior correction made them far
+# too low. Boosting's were too low even with no remedy. Recalibration brought the mean risk of the
+# weighted forest and of boosting close to the prevalence, in every split that we tried.
 #
 # ## Test yourself
 
