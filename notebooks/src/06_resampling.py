@@ -1,4 +1,4 @@
-# %% [markdown] given=["55"]
+# %% [markdown] given=["45"]
 # # 06 · Resampling
 #
 # **If positives are rare, why not make more of them?**
@@ -12,7 +12,7 @@
 # - see what each does to a model, with little data and with much;
 # - put resampling in the right place in your work.
 #
-# The lesson takes about 55 minutes.
+# The lesson takes about 45 minutes.
 
 # %%
 import numpy as np
@@ -137,8 +137,7 @@ ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 explore(
     ax,
     move_ratio,
-    alt="Resampled training rows, and the area that the model flags. SMOTE's invented positives, "
-    "drawn as hollow diamonds, lie on straight lines between the crosses of the real ones.",
+    alt="Training rows and the flagged area. SMOTE invents positives on lines between real ones.",
     way=slider(ways, start="SMOTE"),
     ratio=slider([0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0], start=1.0),
 )
@@ -313,23 +312,23 @@ four_panels = show(
     "training score climbs to nearly one, and the held-out score stays far below. The gap is "
     "smallest with undersampling.",
 )
-copies_only = by_ratio[by_ratio["way"] == "oversample"].set_index("ratio")[["training", "held out"]]
-first_panel = table(copies_only.rename(index="oversample, ratio {}".format).T.to_dict(), digits=2)
+balanced = by_ratio[by_ratio["ratio"] == 1].set_index("way")[["training", "held out"]]
+at_full_balance = table(balanced.rename(index="{}, ratio 1".format).to_dict("index"), digits=2)
 
 # %% [markdown] question="06-more-copies"
 # Oversampled to full balance, this model has a balanced accuracy of 0.95 on its training rows. What
 # does it get on the held-out rows? Guess a number from 0.5 to 1.
 #
-# - [=] 0.57
+# - [=] 0.60
 #
-# That is little better than guessing. The first copies help. Then each ill patient has enough
+# Guessing gets 0.5, so that is poor. The first copies help. Then each ill patient has enough
 # copies to win the vote around itself, and nothing more happens. The training score is high because
 # the model is asked about the very rows that it has stored.
 #
 # The article warns of this: past some point, oversampling only repeats information.
 
 # %%
-ask("06-more-copies", four_panels, first_panel)
+ask("06-more-copies", four_panels, at_full_balance)
 
 # %% [markdown]
 # ## Try a forest
@@ -442,8 +441,8 @@ table(left.to_dict("index"), digits=2)
 # ## A shortcut: balance the whole table
 #
 # It is convenient to balance the whole table once, and then go on as usual. We try that on 1,000
-# patients whose features are pure noise, with one nearest neighbour and five folds. Beside it, we
-# resample inside each fold.
+# patients whose features are pure noise. The model copies the label of the nearest training row,
+# and we score it with five folds. Beside it, we resample inside each fold.
 
 # %%
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -478,8 +477,8 @@ ask("06-noise", scorecard(studies, "recall", "f1", digits=2))
 # %% [markdown]
 # The shortcut also makes the held-out rows half positive. What does that do on its own?
 #
-# **Your turn.** A model has `found` ill patients and raised `false_alarms`. Write the precision
-# that it reports if every ill test patient appears `times` times, and every healthy one once.
+# **Your turn.** On the real test rows, a model's counts are `found` and `false_alarms`. Write its
+# precision if every ill test patient appears `times` times, and every healthy one once.
 
 
 # %% answer="06-step-precision" gap="times * found / (times * found + false_alarms)"
@@ -520,7 +519,7 @@ tests = {
 scorecard(tests, "prevalence", "recall", "precision", "f1", digits=2)
 
 # %% [markdown]
-# Nothing leaked, and the model is the same. Yet precision jumps from 0.10 to 0.69. The clinic will
+# Nothing leaked, and the model is the same. Yet precision jumps from 0.10 to 0.70. The clinic will
 # see the first row.
 #
 # At work, use the package imbalanced-learn. It has `RandomOverSampler`, `RandomUnderSampler` and
@@ -543,8 +542,9 @@ scorecard(tests, "prevalence", "recall", "precision", "f1", digits=2)
 # - For a logistic regression, resampling does about what a lower threshold does.
 #
 # The first three hold for forests and boosting too. The last does not, because resampling changes
-# the trees. On the diabetes data, undersampling helped a default forest, and SMOTE made boosting a
-# little worse. With any model, compare with a lower threshold before you give resampling credit.
+# the trees. On the diabetes data, undersampling improved a default forest's order in most splits,
+# and no way clearly improved boosting's. With any model, compare with a lower threshold before you
+# give resampling credit.
 #
 # ## Test yourself
 
