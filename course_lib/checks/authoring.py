@@ -38,7 +38,10 @@ def cases(
 
 
 def mistake(hint: str) -> Callable[[Answer], Answer]:
-    """Mark a function as a known wrong answer. A student whose results match it is told `hint`."""
+    """Mark a function as a known wrong answer. A student whose results match it is told `hint`.
+
+    With `observe`, many slips share the same facts. So state the fact, and ask about the cause.
+    """
 
     def register(answer: Answer) -> Answer:
         _fields.get({}).setdefault("mistakes", []).append(Mistake(answer, hint))

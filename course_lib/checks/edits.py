@@ -14,7 +14,8 @@ import textwrap
 import time
 import warnings
 from collections.abc import Iterator
-from itertools import pairwise, permutations
+from functools import partial
+from itertools import combinations, pairwise, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from course_lib.checks.judging import Trial, expected_of, observed
 from course_lib.checks.task import Answer, Task
 
 SECONDS = 4  # Of processor time, for all the edits together.
+REPEATS = 4  # An answer that draws at random may pass or fail by luck.
 LINES = 30_000  # An edit can make a loop endless.
 # Code that acts on the world, or that could swallow the signal to stop, is not edited.
 HANDS_OFF = re.compile(r"\b(open|input|display|plt|os|Path|global|BaseException)\b|except:")
@@ -70,14 +72,20 @@ PATTERNS = [
     (r"(?<=[=!]= )1\b", "0", "Is that the value to compare with?"),
     (r"(?<= )=(?= )", "+=", "It replaces the value each time. Should it add to it?"),
     (r"(?<= )=(?= )", "*=", "It replaces the value each time. Should it build on it?"),
+    (r"(?m)(?<=  )[\w.]+\((\w+(?:, \w+)*)\)$", r"\1 = \g<0>",
+     "It returns a new result, and you do not keep it."),
     (r"(?m)^    (?= +return\b)", "", "This `return` ends the loop in its first round."),
     (r"(?m)(?<=    )    else:\n +(?=return\b)", "", "Its `return` ends the loop too early."),
 ]  # fmt: skip
+OPPOSITES = {ast.Lt: ast.GtE(), ast.LtE: ast.Gt(), ast.Gt: ast.LtE(), ast.GtE: ast.Lt()}
 NUMBERS = [0, 1, 2, 0.5, 1.96, 1000, "float('nan')", "float('inf')"]
 # A step that may be missing from any expression, and the hint.
-MISSING = [
+MISSING_ORDER = [
     ("{}[::-1]", "In which order are its values?"),
     ("sorted({})", "In which order are its values?"),
+    ("sorted(set({}))", "Should a value that repeats count only once?"),
+]
+MISSING_ARITHMETIC = [
     ("1 - {}", "Do you need this, or its opposite?"),
     ("-{}", "Is its sign right?"),
     ("abs({})", "Is its sign right?"),
@@ -127,12 +135,15 @@ def slip_in_code(task: Task, answer: Answer, trials: list[Trial]) -> str:
     if not source or HANDS_OFF.search(re.sub(r"#.*", "", source)):
         return ""
     trials = sorted(trials, key=lambda trial: trial.passed)  # Most edits fail on the first.
+    if any(_passes(task, source, answer, trials) for _ in range(REPEATS)):
+        return ""
     deadline, found = time.process_time() + SECONDS, []
     for groups in _rounds(source):
         for group in groups:
             if time.process_time() > deadline:
                 return ""
-            if _passes(task, _edited(source, group), answer, trials):
+            edited = _edited(source, group)
+            if all(_passes(task, edited, answer, trials) for _ in range(REPEATS)):
                 found.append(group[0])
         if found:
             break
@@ -140,15 +151,18 @@ def slip_in_code(task: Task, answer: Answer, trials: list[Trial]) -> str:
 
 
 def _worded(source: str, found: list[Edit]) -> str:
-    """Name a kind only if the edits agree on the place. If they agree on the line, name that."""
+    """Some edits pass by an accident of algebra. So say only what all of them agree on."""
     for first in found:
-        near = {edit.hint for edit in found if edit.start < first.end and first.start < edit.end}
-        if near == {edit.hint for edit in found}:
+        if all(edit.start < first.end and first.start < edit.end for edit in found):
             piece = " ".join(source[first.start : first.end].split())
-            where = f"`{piece}` in " if piece and not piece.startswith("else:") else ""
-            return f"{FOUND} {where}your line `{_line_of(source, first)}`. {first.hint}"
-    lines = {_line_of(source, edit) for edit in found}
-    return f"{FOUND} your line `{lines.pop()}`." if len(lines) == 1 else ""
+            line = _line_of(source, first)
+            where = "" if piece in ("", line) or piece.startswith("else:") else f"`{piece}` in "
+            return f"{FOUND} {where}your line `{line}`. {first.hint}"
+    lines = dict.fromkeys(f"`{_line_of(source, edit)}`" for edit in sorted(found))
+    hints = {edit.hint for edit in found}
+    if len(hints) == 1:
+        return f"{FOUND} your line {' or '.join(lines)}. {hints.pop()}"
+    return f"{FOUND} your line {next(iter(lines))}." if len(lines) == 1 else ""
 
 
 def _line_of(source: str, edit: Edit) -> str:
@@ -157,7 +171,16 @@ def _line_of(source: str, edit: Edit) -> str:
 
 def _rounds(source: str) -> Iterator[list[list[Edit]]]:
     """The edits that say the most come first. A student who slips once may slip so again."""
-    for kind in (_python_traps, _other_words, _rearranged, _other_values, _extended, _selected):
+    for kind in (
+        _python_traps,
+        _other_words,
+        _rearranged,
+        _other_values,
+        partial(_extended, MISSING_ORDER),
+        partial(_extended, MISSING_ARITHMETIC),
+        _selected,
+        _scaled,
+    ):
         edits = list(dict.fromkeys(kind(source)))
         alike: dict[object, list[Edit]] = {}
         for edit in edits:
@@ -165,6 +188,7 @@ def _rounds(source: str) -> Iterator[list[list[Edit]]]:
             alike.setdefault(edit.hint if kind is _python_traps else same_change, []).append(edit)
         yield [[edit] for edit in edits]
         yield [group for group in alike.values() if len(group) > 1]
+        yield [list(two) for few in alike.values() if len(few) == 3 for two in combinations(few, 2)]
 
 
 def mentions_nan(answer: Answer) -> bool:
@@ -239,6 +263,11 @@ def _python_traps(source: str) -> Iterator[Edit]:
                 )
                 hint = "`and` and `or` need single values. Between arrays, use `&` and `|`."
                 yield Edit(start, end, f"({joined})", hint)
+            case ast.Compare(left, [sign], [right]) if type(sign) in OPPOSITES:
+                # "Not the opposite" differs from the test itself only where it meets a NaN.
+                opposite = text(ast.Compare(left, [OPPOSITES[type(sign)]], [right]))
+                hint = "It meets a NaN, and then `<`, `<=`, `>` and `>=` are all False."
+                yield Edit(start, end, f"(({opposite}) == False)", hint)
     for test in re.finditer(r"(?m)^ +(?:el)?if (.*):$", source):
         yield Edit(*test.span(1), "False", "What does the task ask for when this holds?")
     for pattern, new, hint in PATTERNS:
@@ -312,15 +341,21 @@ def _forms(node: Any) -> Iterator[tuple[str, str]]:
                 )
             if text(function) == "len":
                 yield f"sum({text(first)})", "Should that count every row?"
+            if text(function) == "range":
+                for step in (-1, 1):
+                    yield f"[i + {step} for i in {text(node)}]", "Should it count from 0 or from 1?"
         case ast.Subscript(value, index):
             yield text(value), f"Does `[{text(index)}]` belong there?"
             yield text(index), "Do you need the selected values, or the selection itself?"
+            if text(index) in ("0", "-1"):
+                for end in ("min", "max"):
+                    yield f"{end}({text(value)})", "In which order are the values?"
 
 
-def _extended(source: str) -> Iterator[Edit]:
+def _extended(steps: list[tuple[str, str]], source: str) -> Iterator[Edit]:
     values = ast.Name | ast.Attribute | ast.Call | ast.BinOp | ast.Subscript
     nodes = [found for found in _nodes(source) if isinstance(found[0], values)]
-    for form, hint in MISSING:
+    for form, hint in steps:
         for _, start, end in nodes:
             yield Edit(start, end, f"({form.format(f'({source[start:end]})')})", hint)
 
@@ -336,3 +371,13 @@ def _selected(source: str) -> Iterator[Edit]:
             hint = "Do you need all of it, or only some of its rows?"
             for some in [*map(ast.unparse, indexes), *own]:
                 yield Edit(start, end, f"{node.id}[{some}]", hint)
+
+
+def _scaled(source: str) -> Iterator[Edit]:
+    own = _variables(source)
+    factors = [form.format(name) for name in own for form in ("{}", "len({})")]
+    for node, start, end in _nodes(source):
+        if isinstance(node, ast.Name) and node.id in own:
+            for sign, word in [("*", "multiplication"), ("/", "division")]:
+                hint = f"Is a {word} missing?"
+                yield from (Edit(start, end, f"({node.id} {sign} {by})", hint) for by in factors)

@@ -27,15 +27,15 @@ def explain(task: Task, verdict: Verdict) -> str:
             f"NOT QUITE. Your answer calls {trial.got.borrowed}. That is a good habit at work, but "
             "this task asks you to build the thing yourself. Use numpy and plain Python."
         )
-    hint = verdict.mistake.hint if verdict.mistake else _general_hint(task, verdict, trial)
+    hint = _hint(task, verdict, trial)
     lines = [f"  {n} = {shown(v)}" for n, v in zip(task.parameters, trial.case, strict=True)]
     if trial.got.error:
         error = f"{trial.got.error}: {trial.got.message}"
         line = trial.got.line and f"Your line was: {trial.got.line}"
         opening = filter(None, [f"ERROR. Your code raised {error}", line, wrapped(hint)])
         return "\n".join([*opening, "The input was:", *lines])
-    opening = [wrapped(f"WRONG. {hint}".strip()), "The input was:"]
-    return "\n".join([*opening, *lines, *_results(task, trial)])
+    wrong = wrapped(f"WRONG. {hint}".strip())
+    return "\n".join([wrong, "The input was:", *lines, *_results(task, trial)])
 
 
 def wrapped(text: str) -> str:
@@ -56,6 +56,14 @@ def _results(task: Task, trial: Trial) -> list[str]:
         for fact, expected in trial.expected.facts.items()
         if not same(trial.got.facts.get(fact), expected, task.tolerance)
     ]
+
+
+def _hint(task: Task, verdict: Verdict, trial: Trial) -> str:
+    if verdict.mistake is None:
+        return _general_hint(task, verdict, trial)
+    if task.observe and verdict.answer:  # Many slips share the same facts. The code says which.
+        return slip_in_code(task, verdict.answer, verdict.trials) or verdict.mistake.hint
+    return verdict.mistake.hint
 
 
 def _general_hint(task: Task, verdict: Verdict, trial: Trial) -> str:

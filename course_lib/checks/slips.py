@@ -36,6 +36,10 @@ OF_THE_RESULT: dict[str, Callable[[Any], Any]] = {
     "The result is undefined here. Return `np.nan`, not 0.": np.nan_to_num,
     "Those are positions. Return True or False for every row.": np.flatnonzero,
 }
+BY_THE_ROWS = (
+    "That is the right result {} by the number of rows. Have you mixed up a count and a share, or "
+    "a sum and a mean?"
+)
 UNROUNDED = "You are very close. Return the result unrounded."
 WRONG_ORDER = "Those are the right values in the wrong order."
 AMBIGUOUS = "truth value of an array with more"
@@ -124,8 +128,8 @@ def _slips(task: Task, shown: Trial) -> Iterator[tuple[str, Slip]]:
     yield from ((hint, of(change)) for hint, change in OF_THE_RESULT.items())
     yield from ((UNROUNDED, of(lambda x, n=n: x.round(n))) for n in range(7))  # type: ignore[misc]
     for place in range(len(task.parameters)):
-        yield "That is a total. Divide it by the number of rows.", by_size(place, 1)
-        yield "You divided by the number of rows, once too often.", by_size(place, -1)
+        yield BY_THE_ROWS.format("multiplied"), by_size(place, 1)
+        yield BY_THE_ROWS.format("divided"), by_size(place, -1)
     right = shown.expected.result
     orders = permutations(range(len(right))) if isinstance(right, tuple) and len(right) < 5 else []
     for slip in (of(np.flip), *map(in_order, orders)):

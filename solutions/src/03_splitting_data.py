@@ -275,8 +275,8 @@ cases(
 
 
 @mistake(
-    "Both bugs are still there. Can `rng.choice` pick one row twice? And `validation` is a share "
-    "of how many rows?"
+    "Some rows appear twice, and the validation set has the wrong size. Can `rng.choice` pick one "
+    "row twice? And `validation` is a share of how many rows?"
 )
 def both_bugs_left(y, test, validation):
     return _deal(y, test, validation, replace=True, of_rest=True)
@@ -291,16 +291,16 @@ def rows_used_twice(y, test, validation):
 
 
 @mistake(
-    "No row repeats now, but the validation set has the wrong size. Take its share of the whole "
-    "class, not of what the test set left."
+    "No row repeats now, but the validation set has the wrong size. Do you take its share of the "
+    "whole class, or only of what the test set left?"
 )
 def share_of_the_rest(y, test, validation):
     return _deal(y, test, validation, of_rest=True)
 
 
 @mistake(
-    "Neither part has its share of each class. Deal from each class separately, and return the "
-    "parts in the order training, validation, test."
+    "Neither part has its share of each class. Do you deal from each class separately? Do you "
+    "return the parts in the order training, validation, test?"
 )
 def not_stratified(y, test, validation):
     ends = np.cumsum([round(test * len(y)), round(validation * len(y))])

@@ -380,14 +380,14 @@ cases(
 )
 
 
-@mistake("You dealt out rows, so one patient's visits land in several folds. Deal out patients.")
+@mistake("One patient's visits land in several folds. Do you deal out patients, or rows?")
 def rows_dealt(patient, y, k):
     return np.argsort(y, kind="stable").argsort() % k
 
 
 @mistake(
-    "Patients stay whole, but the folds are not stratified. Deal out the ill and the healthy "
-    "patients separately."
+    "Patients stay whole, but they are not shared out evenly. Do you deal the ill and the healthy "
+    "separately? And do you deal each patient once, however many rows they have?"
 )
 def not_stratified(patient, y, k):
     return np.unique(patient, return_inverse=True)[1] % k

@@ -71,6 +71,40 @@ SLIPS = [
     ),
     ("06-mend-the-order", "a, b, c, d = right(X, y)\nreturn a, c, b, d", "wrong order"),
     ("06-real-f1", "return lib.Confusion(tp=1, fp=1 / kept, fn=0, tn=0).f1", "plain variables"),
+    ("01-score-to-beat", "return max(y.sum(), len(y) - y.sum())", "a count and a share"),
+    (
+        "03-chance-of-none",
+        "healthy = rows - positives\n"
+        "return np.prod([max(healthy - i, 0) / (rows - i) for i in range(1, test_rows + 1)])",
+        "count from 0 or from 1",
+    ),
+    (
+        "07-threshold-for-budget",
+        "fits = [t for t in scores if np.sum(scores >= t) <= budget]\n"
+        "return fits[-1] if fits else np.inf",
+        "In which order",
+    ),
+    (
+        "06-rows-to-keep",
+        "ill = np.flatnonzero(y)\n"
+        "healthy = np.random.default_rng(0).permutation(np.flatnonzero(y == 0))\n"
+        "return np.append(ill, healthy[:per_positive])",
+        "Is a multiplication missing?",
+    ),
+    (
+        "06-mend-the-order",
+        "s = lib.split(y, test=0.25, validation=0)\na, b = X[s.train], y[s.train]\n"
+        "lib.oversample(a, b)\nreturn a, b, X[s.test], y[s.test]",
+        "you do not keep it",
+    ),
+    (
+        "13-promise-by-group",
+        "rows = {g: groups == g for g in set(groups)}\n"
+        "found = {g: lib.interval(y[own], flags[own], 'recall') for g, own in rows.items()}\n"
+        "rest = {g: 'unclear' if r.high >= promised else 'broken' for g, r in found.items()}\n"
+        "return {g: 'kept' if r.low >= promised else rest[g] for g, r in found.items()}",
+        "It meets a NaN",
+    ),
 ]
 
 
@@ -92,6 +126,37 @@ def test_a_kind_that_may_be_wrong_is_not_named(task_id, body, words):
     text = said(task_id, body)
     assert text.startswith("WRONG.")
     assert words not in text
+
+
+@pytest.mark.parametrize(
+    ("patients", "fold", "words"),
+    [("patient[y == c]", "i", "count only once"), ("set(patient[y == c])", "p", "right variable")],
+)
+def test_the_code_tells_apart_slips_that_fail_on_the_same_facts(patients, fold, words):
+    task = find_task("04-patient-folds")
+    body = (
+        "folds = 0 * y\nfor c in (0, 1):\n"
+        f"    for i, p in enumerate({patients}):\n        folds[patient == p] = {fold} % k\n"
+        "return folds"
+    )
+    verdict = judge(task, typed(task, body))
+    assert verdict.mistake.name == "not stratified"
+    assert words in " ".join(explain(task, verdict).split())
+
+
+def test_edits_that_disagree_on_the_place_blame_only_the_line():
+    text = said("05-weight-for-risk", "return (7 - 5 - risk) / risk")
+    assert "Look at your line" in text
+    assert "` in your line" not in text
+
+
+def test_an_answer_that_failed_by_luck_gets_no_edit():
+    task = find_task(F1)
+    answer = typed(task, "return next(luck, 1) * right(prevalence) if prevalence >= 0 else 0")
+    answer.__globals__["luck"] = iter([7])
+    text = explain(task, judge(task, answer))
+    assert text.startswith("WRONG.")
+    assert "Look at" not in text
 
 
 def test_an_error_inside_a_library_shows_the_students_line():
