@@ -98,8 +98,10 @@ class GroupedCounts:
     ) -> float:
         one_fewer = np.maximum(self.totals - np.eye(len(self.totals)), 0)
         by_row, by_group = measure(one_fewer)[self.kind], measure(self.without_each_group)
-        masks = (np.isin(range(len(self.totals)), kinds)[self.kind] for kinds in (used, scarce))
-        return design_effect(by_row, by_group, self.group, next(masks), next(masks), self.level)
+        is_used, is_scarce = (
+            np.isin(range(len(self.totals)), kinds)[self.kind] for kinds in (used, scarce)
+        )
+        return design_effect(by_row, by_group, self.group, is_used, is_scarce, self.level)
 
 
 def ranking_without(
@@ -111,12 +113,9 @@ def ranking_without(
     (estimate,) = measure_of_cells(totals[None], metric)
     by_row = leave_one_out(truth, scores, metric)
     by_group = estimate + np.bincount(group, by_row - estimate)
-    heaviest = np.argsort(np.bincount(group, np.abs(by_row - estimate)))[-EXACT_GROUPS:]
-    place = np.full(len(by_group), -1)
-    place[heaviest] = np.arange(len(heaviest))
-    rows = place[group] >= 0
-    own = np.bincount(place[group[rows]] * cells + cell[rows], minlength=len(heaviest) * cells)
-    by_group[heaviest] = measure_of_cells(totals - own.reshape(-1, cells), metric)
+    for heavy in np.argsort(np.bincount(group, np.abs(by_row - estimate)))[-EXACT_GROUPS:]:
+        own = np.bincount(cell[group == heavy], minlength=cells)
+        (by_group[heavy],) = measure_of_cells((totals - own)[None], metric)
     return by_row, by_group
 
 

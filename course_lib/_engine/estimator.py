@@ -43,7 +43,7 @@ class Classifier:
         """Learn from the rows X and their labels y.
 
         Some of scikit-learn, such as cross_val_predict for probabilities, first renames the
-        labels 0 and 1 in sorted order. Labels that are 0 and 1 already are safe from that.
+        labels 0 and 1 in sorted order. To be safe, give 0 and 1 and leave `positive` out.
         """
         if y is None:
             raise ValueError("y is None, but y should be a 1d array of labels.")

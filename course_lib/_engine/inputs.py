@@ -1,11 +1,12 @@
 """Check what callers hand in, and turn it into plain numpy arrays."""
 
-import inspect
 import math
 import warnings
 from collections.abc import Sized
 from datetime import UTC, datetime
+from inspect import currentframe
 from numbers import Integral, Real
+from traceback import walk_stack
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,7 +59,7 @@ def column(values: ArrayLike, name: str) -> Array:
 
 def group_codes(values: ArrayLike, name: str) -> Array:
     """Number the distinct values from 0, in their own order, and return each row's number."""
-    array = column(in_utc(values), name)
+    array = _key_column(values, name)
     if order := declared_order(column_types(values)[0]):
         position = {category: i for i, category in enumerate(order)}
         array = np.array([position[value] for value in python_values(values).ravel()])
@@ -76,13 +77,23 @@ def group_codes(values: ArrayLike, name: str) -> Array:
 
 def time_codes(values: ArrayLike, name: str) -> Array:
     """Number the moments from 0, the earliest first."""
-    first = column(in_utc(values), name)[:1].tolist()[0]
+    first = _key_column(values, name)[:1].tolist()[0]
     if isinstance(first, str | bytes) and not declared_order(column_types(values)[0]):
         raise ValueError(
             f"{name} holds text such as {first!r}, which may not sort by date. "
             "Convert it with pandas.to_datetime, or to an ordered categorical."
         )
     return group_codes(values, name)
+
+
+def _key_column(values: ArrayLike, name: str) -> Array:
+    array = as_array(in_utc(values), name)
+    if array.ndim == 2 and array.shape[1] > 1:
+        raise ValueError(
+            f"{name} has {array.shape[1]} columns. Join them into one, for example with "
+            "table.groupby([first, second]).ngroup()."
+        )
+    return column(array, name)
 
 
 def _kind(one: type) -> str:
@@ -223,18 +234,9 @@ def positive_flags(positive: object, **columns: ArrayLike) -> list[Flags]:
 
 def warn(message: str, category: type[Warning] = AmbiguousLabels) -> None:
     """Point the warning at the caller's own line, however deep in the library it arose."""
-    outside = (not module.startswith("course_lib.") for module, _ in callers())
-    level = next((i for i, is_outside in enumerate(outside) if is_outside), 1)
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe()))
+    level = next((i for i, name in enumerate(modules, 1) if not name.startswith("course_lib.")), 1)
     warnings.warn(message, category, stacklevel=level)
-
-
-def callers() -> list[tuple[str, str]]:
-    """The module and function of each running call, from this one outwards."""
-    frame, found = inspect.currentframe(), []
-    while frame:
-        found.append((frame.f_globals.get("__name__", ""), frame.f_code.co_name))
-        frame = frame.f_back
-    return found
 
 
 def _compact(array: Array) -> Array:

@@ -29,14 +29,14 @@ def paired_margins(
         by_row, by_group = (one - other for one, other in pairs)
         effect = design_effect(by_row, by_group, group, np.ones_like(truth), scarce, level)
     n, z = int(scarce.sum()), z_score(level)
-    t = z + (z**3 + z) / (4 * n)  # Close to Student's t, as the variance is itself an estimate.
+    spread = _near_t(z, n) * math.sqrt(effect * jackknife_variance(by_row))
 
     def margin(scores: Array) -> float:
         # A model may have been spared its worst kind of row by luck, so allow for half of one.
         worst = effect / n
         if metric == "average_precision":
             worst = max(worst, cost_of_top_negatives(truth, scores, effect))
-        return math.hypot(t * math.sqrt(effect * jackknife_variance(by_row)), z * worst / 2)
+        return math.hypot(spread, z * worst / 2)
 
     return margin(a), margin(b)
 
@@ -44,8 +44,12 @@ def paired_margins(
 def paired_mean_margin(gaps: Floats, level: float, group: Array | None) -> float:
     """For the mean of the rows' gaps, each from -1 to 1. Half a row at an end is allowed for."""
     n, z = len(gaps) / mean_effect(gaps, level, group), z_score(level)
-    t = z + (z**3 + z) / (4 * n)
-    return math.hypot(t * math.sqrt(gaps.var() / n), z / (2 * n))
+    return math.hypot(_near_t(z, n) * math.sqrt(gaps.var() / n), z / (2 * n))
+
+
+def _near_t(z: float, n: float) -> float:
+    """Close to Student's t, as the variance is itself an estimate."""
+    return z + (z**3 + z) / (4 * n)
 
 
 def paired_bounds(
@@ -77,7 +81,10 @@ def paired_bounds(
     coins = rng.integers(2, size=(resamples, 2))
     padded[:, 0, 1] += coins
     padded[:, 1, 0] += 1 - coins
-    return middle(gap(rng.standard_gamma(padded)), level)
+    # With very few groups a draw can be so small that MCC's divisor rounds to 0. It then counts
+    # as an extreme draw, which widens the interval.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return middle(gap(rng.standard_gamma(padded)), level)
 
 
 def _kinds_behind(metric: str, truth: Flags) -> tuple[list[int], list[int]]:

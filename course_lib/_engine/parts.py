@@ -115,7 +115,7 @@ def _need_enough(counts: dict[object, int], unit: str, parts: int) -> None:
     if count < parts:
         raise ValueError(
             f"y has class {label!r} in only {count} {unit}. This split needs at least {parts}, "
-            "one for each part. Collect more positives."
+            "one for each part. Collect more of that class."
         )
 
 

@@ -4,9 +4,12 @@ cross_val_predict for probabilities, and some ensembles, hand a model 0 and 1 in
 sorted labels. So 1 (rare) and 2 arrive as 0 and 1, and positive=1 then names the wrong class.
 """
 
+from inspect import currentframe
+from traceback import walk_stack
+
 import numpy as np
 
-from course_lib._engine.inputs import Array, callers, warn
+from course_lib._engine.inputs import Array, warn
 
 ADVICE = "Leave positive out, and give y == {} as the labels."
 
@@ -25,10 +28,15 @@ def positive_among(y: Array, positive: object, *, matters: bool) -> object:
             raise ValueError(doubt)
         return 1
     # The labels 0 and 1 look the same renamed or not, so only who is calling can tell.
-    tools = {function for module, function in callers() if module.startswith("sklearn.")}
+    frames = (frame for frame, _ in walk_stack(currentframe()))
+    tools = [f for f in frames if f.f_globals.get("__name__", "").startswith("sklearn.")]
     if matters and tools:
         is_common = bool(np.mean(y == (positive if named else 1)) > 0.5)
-        signs = named + is_common + ("_fit_and_predict" in tools)  # cross_val_predict's worker.
+        renames = any(  # This is cross_val_predict's worker. For "predict" it keeps the labels.
+            f.f_code.co_name == "_fit_and_predict" and f.f_locals.get("method") != "predict"
+            for f in tools
+        )
+        signs = named + is_common + renames
         if signs == 3:
             raise ValueError(doubt)
         if signs == 2:

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 import pandas as pd
 
 from course_lib._engine.printing import rounded
-from course_lib.metrics import MEASURES, Confusion, measure_name
+from course_lib.metrics import Confusion, measure_name
 
 COUNTS = ("tp", "fp", "fn", "tn")
 
@@ -26,9 +26,7 @@ def table(rows: Mapping[str, Mapping[str, object]], *, digits: int = 3) -> pd.Da
 
 def scorecard(models: Mapping[str, Confusion], *metrics: str, digits: int = 3) -> pd.DataFrame:
     """One row for each model: its four counts, then the named measures."""
-    names = [
-        measure_name(name, MEASURES) for name in metrics or ("accuracy", "precision", "recall")
-    ]
+    names = [measure_name(name) for name in metrics or ("accuracy", "precision", "recall")]
     rows = {
         model: {name.upper(): getattr(counts, name) for name in COUNTS}
         | {_heading(name): getattr(counts, name) for name in names}

@@ -1,6 +1,7 @@
 """`groups=`, and the measures that need more than labels. `python -m benchmarks groups` goes on."""
 
 import math
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -133,6 +134,26 @@ def test_leaving_out_a_group_agrees_with_doing_it(measure):
     assert found == pytest.approx([measure(y[group != g], a[group != g]) for g in range(20)])
 
 
+def test_leaving_out_groups_needs_little_more_memory_than_leaving_out_rows():
+    y, a, _, group = patients(np.random.default_rng(0), 500, 100, 0.5)
+    peaks = []
+    for groups in (None, group):
+        tracemalloc.start()
+        interval(y, a, "average_precision", groups=groups)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 3 * peaks[0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_comparing_mcc_on_a_few_groups_is_wide_and_gives_no_warning():
+    rng, group = np.random.default_rng(0), np.repeat(range(4), 30)
+    for _ in range(30):
+        a, b = (group < 2) + rng.normal(size=(2, 4))[:, group] + rng.normal(size=(2, 120)) / 2
+        found = ask("mcc", group < 2, a, b, groups=group)
+        assert math.isnan(found.estimate) or width(found) > 0.5
+
+
 @pytest.mark.parametrize("freedom", [1, 2, 6, 9, 100])
 def test_the_stand_in_for_students_t_is_never_below_it(freedom):
     exact = stats.t.ppf(0.975, freedom) / stats.norm.ppf(0.975)
@@ -157,6 +178,7 @@ def test_npv_cost_and_brier_by_hand_and_by_scikit_learn():
         ([2.5, 0, 0], "brier", {}, "predicted"),
         ([1, 0, 0], "recall", {"groups": [1, 1]}, "Lengths differ"),
         ([1, 0, 0], "recall", {"groups": ["a", None, "a"]}, "groups has 1 missing"),
+        ([1, 0, 0], "recall", {"groups": [[1, 1], [1, 2], [2, 1]]}, "groups has 2 columns. Join"),
     ],
 )
 def test_bad_requests_are_refused(predicted, metric, options, message):

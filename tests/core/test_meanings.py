@@ -158,6 +158,21 @@ def test_labels_that_scikit_learn_renamed_are_refused(model, rare, common):
         cross_val_predict(model, FRAME, np.where(Y, rare, common), cv=2, method="predict_proba")
 
 
+@pytest.mark.parametrize("positive", [0, 1])
+def test_cross_validated_labels_are_never_renamed_so_nothing_is_said(positive):
+    predict = partial(cross_val_predict, X=FRAME, cv=2)
+    expected = predict(lib.LogisticClassifier(weights=WEIGHTS), y=Y)
+    model = lib.LogisticClassifier(weights=WEIGHTS, positive=positive)
+    assert np.array_equal(predict(model, y=Y if positive else 1 - Y) == positive, expected)
+
+
+def test_cross_validated_labels_with_a_common_positive_class_are_not_refused():
+    model = lib.LogisticClassifier(weights=WEIGHTS, positive=1)
+    with pytest.warns(UserWarning, match="may have renamed"):
+        found = cross_val_predict(model, FRAME, 1 - Y, cv=2)
+    assert np.array_equal(found, cross_val_predict(model, FRAME, Y == 0, cv=2))
+
+
 @pytest.mark.parametrize("weights", [None, "balanced"])
 def test_renamed_labels_do_no_harm_where_the_classes_are_treated_alike(weights):
     predict = partial(cross_val_predict, X=FRAME, cv=2, method="predict_proba")
