@@ -20,6 +20,10 @@ from course_tools.grading.uploads import Unreadable, Upload, is_notebook, read_u
 HELPERS = {".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".npz"}
 OTHER_SET = "is exercise set"
 CALLED_ID = re.compile(r"""\b(?:ask|check)\(\s*["'](\d\d-[\w-]+)""")
+UNORDERED = (
+    "No name or date shows that the graded upload is the newest. If it is, give it alone, with "
+    "--student. Another had this fault: "
+)
 MOST_LISTED = 4  # Files that are passed over, when a student zips a whole folder.
 
 
@@ -78,12 +82,14 @@ def _note_ungraded(
     record: Record, time: list[int], faults: list[str], chosen: tuple[Sent, Upload] | None
 ) -> None:
     """The faults of a student's latest upload stand, whatever older download is given next."""
-    is_new = chosen is not None and chosen[1].digest != record.upload
-    if (lead(time, record.ungraded_time) or is_new) > 0:
+    if (order := lead(time, record.ungraded_time)) > 0:
         record.ungraded = []
+    elif not order and chosen and chosen[1].digest != record.upload:
+        record.ungraded = [UNORDERED + fault.removeprefix(UNORDERED) for fault in record.ungraded]
     is_latest = lead(time, chosen[0].time) > 0 if chosen else lead(time, record.time) >= 0
-    if is_latest and not record.ungraded:
-        record.ungraded, record.ungraded_time = list(faults), time
+    if is_latest:
+        record.ungraded_time = record.ungraded_time if record.ungraded else time
+        record.ungraded = list(dict.fromkeys(record.ungraded + faults))
 
 
 def _choose(
@@ -107,9 +113,10 @@ def _choose(
     if newest and all(s.when and not s.platform.startswith("Canvas") for s, _ in entries):
         entries = [(s, d) for s, d in entries if s.when <= newest or s not in files.damaged]
         current = [(sent, digest) for sent, digest in current if sent.when == newest]
+    bare = record.text if record.text != record.upload else ""
     notices += [
-        f"{sent.file.path} is older than the upload that was graded, or lacks its helpers. To "
-        "grade it instead, give it alone, with --student."
+        f"{sent.file.path} {'lacks the helpers of' if digest == bare else 'is older than'} "
+        "the upload that was graded. To grade it instead, give it alone, with --student."
         for sent, digest in entries
         if (sent, digest) not in current and not (digest in record.rivals and len(entries) > 1)
     ]
@@ -243,7 +250,7 @@ def _mismatch(upload: Upload, exercises: ExerciseSet) -> str:
 @cache
 def _lessons_by_sign() -> dict[str, str]:
     """Each lesson's name, by its title and by the ids of its steps and questions."""
-    lessons = {}
+    lessons: dict[str, str] = {}
     for path in MATERIAL.glob("notebooks/*.ipynb"):
         text = "\n".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
         lessons |= dict.fromkeys([text.partition("\n")[0], *CALLED_ID.findall(text)], path.stem)

@@ -73,7 +73,14 @@ def result_of(key: str, record: Record, marks: dict[str, Entry], exercises: Exer
         if (entry := marks[task.id]).automatic is not None
         and entry.manual not in (None, entry.automatic)
     }
-    notes = record.mistakes, notices + record.changes + record.doubts, record.repairs
-    extra = {question: more for question in points if (more := marks[question].extra)}
-    details = overruled, record.stopped, record.blank, record.told, extra
-    return Result(*who, status, total, points, *notes, *details)
+    return Result(
+        *(*who, status, total, points),
+        mistakes=record.mistakes,
+        notices=notices + record.changes + record.doubts,
+        repairs=record.repairs,
+        overruled=overruled,
+        stopped=record.stopped,
+        blank=record.blank,
+        told=record.told,
+        extra={question: more for question in points if (more := marks[question].extra)},
+    )

@@ -163,13 +163,23 @@ def test_a_last_attempt_with_no_file_is_reported(out):
     ],
 )
 def test_a_later_upload_s_fault_stands_until_it_is_mended(out, first, later, fault):
-    give(out, {first: WORSE})
-    assert fault in give(out, later)
-    said = give(out, {first: WORSE})
+    give(out, {first: WORSE}, day=1)
+    assert fault in give(out, later, day=2)
+    said = give(out, {first: WORSE}, day=1)
     assert fault in log_of(out) and "you chose" not in said
     assert fault not in said and "earlier notice(s) still stand" in said
-    give(out, {first.replace("501", "701"): BETTER})
+    give(out, {first.replace("501", "701"): BETTER}, day=3)
     assert fault not in log_of(out)
+
+
+@pytest.mark.parametrize("day", [None, 2])
+def test_an_upload_with_no_date_does_not_hide_a_damaged_one(out, day):
+    give(out, {MOODLE: CUT_OFF}, day=day)
+    assert "Another had this fault" in give(out, {MOODLE: WORSE})
+    give(out, {MOODLE: BETTER})
+    assert (log_of(out).count("Another had this fault"), totals(out)) == (1, {"ada": "8"})
+    give(out, {MOODLE: BETTER}, "--student", "ada")
+    assert "cannot be read" not in log_of(out)
 
 
 def test_what_cannot_be_graded_leaves_the_last_good_marks(out):
@@ -187,7 +197,8 @@ def test_what_cannot_be_graded_leaves_the_last_good_marks(out):
 
 def test_a_notebook_without_its_helper_does_not_replace_itself(out):
     give(out, {ADA: BETTER, "ada_11_502_tools.py": b"A = 1"})
-    assert "Ran 0" in give(out, {ADA: BETTER})
+    said = give(out, {ADA: BETTER})
+    assert "Ran 0" in said and "lacks the helpers of the upload" in said
 
 
 def test_another_lesson_s_download_is_refused(out):

@@ -267,7 +267,7 @@ def test_student_text_stays_text(graded):
     from nbconvert import HTMLExporter
 
     page = feedback_of(graded.out, "=1+1<b>")
-    assert page.count(html.escape(SCRIPT)) == 4  # Two answers, an error and the essay.
+    assert page.count(html.escape(SCRIPT)) == 5  # Two answers, an error, its line, the essay.
     report = (graded.out / "report.html").read_text(encoding="utf-8")
     assert not re.search("<script|<b>", page + report)
     (path,) = graded.out.glob(f"autograded/{key_of(graded.out, '=1+1<b>')}/*/*.ipynb")
