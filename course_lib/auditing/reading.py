@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from course_lib._engine.frames import column_types
 from course_lib._engine.inputs import (
     AmbiguousLabels,
     Array,
     Flags,
     column,
     labels,
+    need_rising_order,
     numbers,
     positive_flags,
     probability_column,
@@ -57,6 +59,8 @@ def read(
         raise ValueError("scores holds predicted labels, which need no threshold. Leave it out.")
     elif not _numeric(values):
         _refuse_text(values, is_label)
+    else:  # Only the caller's own column knows its declared order.
+        need_rising_order(column_types(scores)[0], "scores")
     values = numbers(values, "scores")
 
     kind = _kind(values)

@@ -65,7 +65,8 @@ def move_claim(axes, found, a_miss_costs):
     axes[1].bar([0, 1], [cost / nothing, 1], color=[POSITIVE, BASELINE])
     return (
         f"accuracy {counts.accuracy:.2%}   recall {counts.recall:.2f}   "
-        f"precision {counts.precision:.2f}\ncost: the model {cost:,.0f}, flagging nobody {nothing:,}"
+        f"precision {counts.precision:.2f}\n"
+        f"cost: the model {cost:,.0f}, flagging nobody {nothing:,}"
     )
 
 
@@ -355,8 +356,8 @@ gain = compare(y_test, test_risks, X_test["age"], "average_precision")
 print(f"gain in average precision: {gain.estimate:.3f} ({gain.low:.3f} to {gain.high:.3f})")
 
 # %% [markdown]
-# The model is ahead, but the interval starts at almost exactly 0. This is weak evidence, and with
-# other seeds the low end falls on either side of 0. We report it as it is:
+# The model is ahead, but the interval starts at almost exactly 0. This is weak evidence. On most
+# other splits it starts above 0, but we may not choose a split by its result. So we report:
 #
 # > On 1,264 adults who played no part in building it, the model found 42 of 57 cases of undiagnosed
 # > diabetes (recall 0.61 to 0.83), with 370 false alarms. If a miss costs as much as 20 needless
@@ -385,9 +386,10 @@ remembered = audit(y_train, seen_before, threshold=threshold)
 #   The second result is too good, but an honest model could reach it on an easier task.
 #
 # The first is almost perfect, and the report says so. The second seems to find every positive,
-# because each training row is one of its own neighbours. Yet it gets no warning. **A report sees
-# labels and scores. It cannot see how you got them.** That is why you asked your colleague about
-# the split.
+# because each training row is one of its own neighbours. Yet it gets no warning. (A forest or
+# boosting would get one here, but only because they remember these rows almost perfectly.)
+# **A report sees labels and scores. It cannot see how you got them.** That is why you asked your
+# colleague about the split.
 
 # %%
 ask("13-what-is-caught", f"First: {leaked.findings[0]}", f"Second: {remembered.findings[0]}")
