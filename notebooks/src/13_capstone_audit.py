@@ -1,4 +1,4 @@
-# %% [markdown] given=["93.23%", "55"]
+# %% [markdown] given=["93.23%", "40"]
 # # 13 · Capstone audit
 #
 # **"My model is 93.23% accurate. Can the clinic start to use it?"**
@@ -11,7 +11,7 @@
 # - run a study of your own that would survive the same questions;
 # - turn any model's results, from a CSV file, into a report that you can send.
 #
-# The lesson takes about 55 minutes. Nearly all of it uses ideas that you already have.
+# The lesson takes about 40 minutes. Nearly all of it uses ideas that you already have.
 
 # %%
 import numpy as np

@@ -454,7 +454,7 @@ chosen = threshold_by_recall(data.y[parts.validation], risks[parts.validation], 
 y_test, test_risks = data.y[parts.test], risks[parts.test]
 
 # %% [markdown]
-# You expect age to matter, so you give `audit` two age groups with `by=`, and count them separately.
+# You expect age to matter, so you give `audit` two age groups with `by=`, and count each.
 
 # %%
 flagged, older = test_risks >= chosen, data.X["age"].to_numpy()[parts.test] >= 60
