@@ -22,6 +22,8 @@ from course_lib.curves import average_precision, roc_auc
 from course_lib.metrics import Measures, confusion
 
 RANKING = {"average_precision": average_precision, "roc_auc": roc_auc}
+# Many groups of negatives make these look sure, though one more group of positives can upset them.
+NEED_POSITIVES = ("precision", "f1", "brier")
 
 
 def checked_costs(metric: str, miss: float | None, false_alarm: float | None) -> Bounds:
@@ -63,6 +65,8 @@ class Question:
         return {"mcc": (-1.0, 1.0), "cost": (0.0, max(self.costs))}.get(self.metric, (0.0, 1.0))
 
     def bounds(self, truth: Flags, predicted: Array, value: float, group: Array | None) -> Bounds:
+        if self.metric in NEED_POSITIVES and _positives_in_one_group(truth, group):
+            return 0.0, 1.0
         if self.metric in RANKING:
             return bounds.ranking_bounds(truth, predicted, self.metric, value, self.level, group)
         if self.metric == "brier":
@@ -106,6 +110,11 @@ class Question:
             return bootstrap.measure_of(tables, self.metric)
         total = Measures(*tables.T).cost(miss=self.costs[0], false_alarm=self.costs[1])
         return np.asarray(total / np.maximum(tables.sum(axis=-1), 1e-300))
+
+
+def _positives_in_one_group(truth: Flags, group: Array | None) -> bool:
+    """Also true if there is no positive."""
+    return group is not None and np.count_nonzero(np.bincount(group[truth])) < 2
 
 
 def _kind(truth: Flags, flagged: Flags) -> Array:

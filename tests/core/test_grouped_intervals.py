@@ -80,6 +80,14 @@ def test_one_group_tells_nothing(metric):
     assert ends(gap) == pytest.approx((low - high, high - low))
 
 
+@pytest.mark.parametrize("metric", ["precision", "f1", "brier"])
+@pytest.mark.parametrize("ill_patients", [0, 1])
+def test_many_healthy_patients_do_not_stand_in_for_ill_ones(metric, ill_patients):
+    patient = np.repeat(range(100), 20)
+    flagged = (np.arange(2000) % 10 == 0).astype(int)
+    assert ends(interval(patient < ill_patients, flagged, metric, groups=patient)) == (0, 1)
+
+
 def test_many_rows_of_eight_patients_are_no_proof_of_a_perfect_recall():
     found = interval([1] * 800, [1] * 800, "recall", groups=np.repeat(range(8), 100))
     assert 0.5 < found.low <= interval([1] * 8, [1] * 8, "recall").low
