@@ -205,7 +205,7 @@ def spreading_nan(shown: Trial, *, may_be_meant: bool) -> str:
             if any(v.dtype == float and np.isnan(v).any() for v in map(np.asarray, shown.case)):
                 return (
                     "Your result has a NaN, and so has the input. One NaN spreads through any "
-                    "sum, mean or median that includes it."
+                    "sum, mean or median that includes it. If none does, look for a 0 / 0."
                 )
             causes = " 0 / 0 and the mean of no rows give NaN, and it spreads through later steps."
             return "Your result has a NaN, but this one is defined." + causes * (not may_be_meant)
