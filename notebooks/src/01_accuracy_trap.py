@@ -147,7 +147,7 @@ print("the first five scores:", ", ".join(f"{score:.4f}" for score in scores[:5]
 
 # %% [markdown]
 # The model does not answer yes or no. It gives each patient a **score**, and a higher score means
-# "more likely ill". This model's score is a probability.
+# "more likely ill". This model's score is the probability of being ill, which we call the **risk**.
 #
 # Somebody must turn the score into a decision. To **flag** a patient is to predict that they are
 # positive. We flag everyone whose score is at or above a **threshold**.
@@ -375,7 +375,7 @@ for kind, (colour, hatch) in looks.items():
     left += counts
 ax.invert_yaxis()
 ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
-bars = show(ax, alt="Bars of counts. New A finds most ill patients. New B misses nearly all.")
+bars = show(ax, alt="One bar for each laboratory: its found, misses and false alarms.")
 
 # %% [markdown] question="01-same-rise"
 # Of the 1,000 ill patients, the present laboratory finds 881, and laboratory A finds 925. About how
@@ -523,9 +523,10 @@ ask("01-best-threshold", f"best accuracy at any threshold: {best:.1%}")
 # - A model gives scores, and the threshold decides who is flagged. The usual 0.5 may flag nobody.
 # - Report the counts: found, misses and false alarms.
 #
-# A stronger model does not escape the trap. Random forests and gradient boosting are two popular
-# models built from decision trees. On the diabetes data, both miss nearly every ill patient at 0.5,
-# and both lose to the always-zero rule at 0.1.
+# A more flexible model does not escape the trap. A *decision tree* sorts patients by a chain of
+# yes-or-no questions. Random forests and gradient boosting are two popular models that join many
+# such trees. On the diabetes data, both miss nearly every ill patient at 0.5, and both lose to the
+# always-zero rule at 0.1.
 #
 # ## Test yourself
 

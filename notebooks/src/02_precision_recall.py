@@ -327,7 +327,7 @@ ax.legend(loc="lower right")
 show(ax, alt="As precision falls to zero, the plain mean stops at one half, but F1 falls to zero.")
 
 # %%
-scorecard(models, "precision", "recall", "f1")
+scorecard(models, "f1")
 
 # %% [markdown]
 # In the figure, perfect recall cannot save an F1 when precision is poor. In the table, F1 puts all

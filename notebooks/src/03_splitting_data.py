@@ -153,7 +153,7 @@ shuffled = np.array([rng.permutation(y)[:100].sum() for _ in range(2_000)])
 # %% drawing
 ax = new_plot("positives among 100 test rows", "shuffles", xticks=range(17), height=2.6)
 ax.bar(*np.unique(shuffled, return_counts=True), color="C2")
-spread = show(ax, alt="Bars that count the shuffles. The number of positives spreads widely.")
+spread = show(ax, alt="Bars that count the shuffles with each number of positives.")
 
 # %% [markdown] question="03-exactly-six"
 # The test set should get 6 ill patients. How many of the shuffles give it exactly 6?

@@ -244,8 +244,8 @@ ax.axvline(article_ratio, color="black", linestyle="--", label="the article's dr
 ax.legend()
 reruns = show(
     ax,
-    alt="Two histograms of the loss ratio. Without weights it lies near one third. With weights "
-    f"it lies around one, but spreads from about {low:.2f} to {high:.2f}.",
+    alt="Two histograms of the loss ratio, without weights and with them. A line marks the "
+    "article's draw.",
 )
 
 # %% [markdown] question="05-reruns" given=["9", "10"]
@@ -440,8 +440,8 @@ ax.axvline(prevalence, color=BASELINE, linestyle=":", label="the prevalence")
 ax.legend(loc="lower right")
 both_models = show(
     ax,
-    alt="Each patient's weighted probability against the plain one. The points lie on one rising "
-    "curve, which passes one half where the plain probability equals the prevalence.",
+    alt="Each patient's weighted probability against the plain one, with a line at each model's "
+    "threshold.",
 )
 
 # %% [markdown] question="05-second-chance"
@@ -513,13 +513,13 @@ table(gaps)
 #
 # ## Takeaways
 #
-# - Every row has one vote in the loss, so at the start of training the large class pulls hardest.
+# - Every row has one vote in the loss, so with random guesses the large class pays most.
 # - Weighting each class by the other's share makes the two sums equal on average, not in each draw.
 # - In a logistic regression, weights do nearly the same as a lower threshold. In models made of
 #   trees, they also change the order of the patients, for better or worse. With any model, compare
 #   with a lower threshold before you give the weights credit.
-# - Weights push probabilities up: far in a logistic regression, and less in deep trees. Do not
-#   report them as risks.
+# - Weights push probabilities up: far in a logistic regression, less in a forest or boosting. Do
+#   not report them as risks.
 #
 # ## Test yourself
 

@@ -33,8 +33,10 @@ from course_lib.display import scorecard, table
 # %%
 rng = np.random.default_rng(0)
 ill, healthy = list("ABC"), list("defghijk")
-print("oversampled: ", *ill, *rng.choice(ill, 5, replace=True), "|", *healthy)
-print("undersampled:", *ill, "|", *rng.choice(healthy, 3, replace=False))
+copies = list(rng.choice(ill, 5, replace=True))
+kept = list(rng.choice(healthy, 3, replace=False))
+print("oversampled: ", " ".join(ill + copies), "|", " ".join(healthy))
+print("undersampled:", " ".join(ill), "|", " ".join(kept))
 
 # %% [markdown] given=["50", "30", "58", "34", "52", "31"]
 # Both lines are balanced. Count the *different* ill patients in each: still three.
@@ -248,7 +250,7 @@ ax.legend(loc="lower right")
 along_the_line = show(
     ax,
     alt="Ill patients found against false alarms. The plain model's thresholds make a rising line. "
-    "All four ways of resampling, at four ratios each, lie close to that line.",
+    "Marks show the four ways of resampling, at four ratios each.",
 )
 
 # %% [markdown] question="06-above-the-line"
@@ -308,9 +310,8 @@ for ax, (name, runs) in zip(axes, by_ratio.groupby("way", sort=False), strict=Tr
 ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
 four_panels = show(
     axes,
-    alt="Balanced accuracy against the ratio, for each way. With oversampling and SMOTE the "
-    "training score climbs to nearly one, and the held-out score stays far below. The gap is "
-    "smallest with undersampling.",
+    alt="Balanced accuracy against the ratio, on training rows and on held-out rows. There is one "
+    "panel for each way.",
 )
 balanced = by_ratio[by_ratio["ratio"] == 1].set_index("way")[["training", "held out"]]
 at_full_balance = table(balanced.rename(index="{}, ratio 1".format).to_dict("index"), digits=2)
@@ -387,7 +388,7 @@ def scores(X, y, held):
     threshold = y.mean()  # 0.5 after balancing, and the prevalence for the plain model.
     seen = confusion(y, model.predict_proba(X)[:, 1] >= threshold)
     new = confusion(held.y, model.predict_proba(held.X)[:, 1] >= threshold)
-    return {"training": seen.balanced_accuracy, "held out": new.balanced_accuracy}
+    return seen.balanced_accuracy, new.balanced_accuracy
 
 
 # %%
@@ -400,10 +401,12 @@ for prevalence, size, seed in product([0.02, 0.2], [300, 1000, 3000, 10_000], ra
     versions = {name: way(train.X, train.y) for name, way in ways.items()}
     versions["plain"] = train.X, train.y
     for name, (X, y) in versions.items():
-        records.append({"prevalence": prevalence, "size": size, "way": name, **scores(X, y, held)})
+        on_training, on_held = scores(X, y, held)
+        records.append([prevalence, size, name, on_training, on_held])
 
 # %% drawing
-means = pd.DataFrame(records).groupby(["prevalence", "way", "size"]).mean()
+by_size = pd.DataFrame(records, columns=["prevalence", "size", "way", "training", "held out"])
+means = by_size.groupby(["prevalence", "way", "size"]).mean()
 axes = new_plots(2, height=3.8)
 for ax, prevalence in zip(axes, [0.02, 0.2], strict=True):
     for name, style in zip(versions, ["oC0", "^C1", "vC2", "sC3", "*k"], strict=True):

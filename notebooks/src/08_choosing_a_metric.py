@@ -397,14 +397,14 @@ scorecard(by_beta, "recall", "precision", digits=2)
 # - [ ] About 1
 #   Misses and false alarms do count alike under the line. But a found patient also adds to the top.
 # - [ ] About 2
-#   That is near the price for a very good model. This one has an F1 of only 0.125.
+#   That is the price when F1 is two thirds. This model has an F1 of only 0.125.
 # - [x] About 15
 # - [ ] Any number
 #   That is true of recall. Enough false alarms always pull F1 down.
 #
-# With 15 more, F1 is 0.125 again. So β² is **not** the price of a miss. At a score of F, one more
-# found patient is worth (1 + β² − F) / F false alarms. The weaker the model, the more it pays: F1
-# accepts 1.5 false alarms at a score of 0.8, and 15 here.
+# With 15 more, F1 is 0.125 again. So the β² in the formula is **not** the price of a miss: for F1
+# it is 1. At a score of F, one more found patient is worth (1 + β² − F) / F false alarms. The
+# weaker the model, the more it pays: F1 accepts 1.5 false alarms at a score of 0.8, and 15 here.
 
 # %% drawing
 from course_lib import Confusion
@@ -598,9 +598,9 @@ report
 # - Agree on the metric first, choose on validation data, and look at the test set once.
 #
 # These hold for any model, and the winner changes with the costs for forests and boosting too. But
-# do not assume that their risks are calibrated. On the diabetes data, the formula was a little
-# cheaper than the search for a plain logistic regression, and about equal for a forest. For default
-# boosting, it could cost much more.
+# do not assume that their risks are calibrated. On the diabetes data, the formula was on average
+# as cheap as the search, or a little cheaper, for a plain logistic regression and for a forest. For
+# default boosting, it could cost much more.
 #
 # ## Test yourself
 

@@ -158,8 +158,8 @@ for ax, (name, risk) in zip(axes, risks.items(), strict=True):
     ax.set(title=name, xlabel="true risk", ylabel="predicted risk", xticks=[0, 1], yticks=[0, 1])
 against_truth = show(
     axes,
-    alt="Predicted against true risk for five models. The plain model follows the diagonal. All "
-    "four remedies bend far above it, in the same way.",
+    alt="Predicted against true risk, for the plain model and for each remedy. True predictions "
+    "would lie on the diagonal.",
 )
 near, judged = np.abs(new.probabilities - 0.05) < 0.005, {}
 for name, risk in {"true risk": new.probabilities, **risks}.items():
@@ -176,9 +176,10 @@ judged["baseline"] = {"Brier": brier_score(new.y, np.full(len(new.y), old.y.mean
 #
 # - [=] 0.5
 #
-# This is an average patient, and these models were shown a world in which half are ill. Their Brier
-# scores are far worse than the baseline, and ROC AUC notices nothing. The plain model is almost as
-# good as the truth itself: the rare class did it no harm.
+# This is an average patient, and these models were shown a world in which half are ill. All four
+# bend far above the diagonal. Their Brier scores are far worse than the baseline, and ROC AUC
+# notices nothing. The plain model is almost as good as the truth itself: the rare class did it no
+# harm.
 
 # %%
 ask("09-true-risk", against_truth, table(judged))
@@ -214,7 +215,8 @@ def patients(source, seed=0):
 # %%
 def measure(model, plain, X, X_test, y_test):
     risk, plain_risk = model.predict_proba(X_test)[:, 1], plain.predict_proba(X_test)[:, 1]
-    threshold = np.quantile(plain.predict_proba(X)[:, 1], 1 - model.predict(X).mean())
+    share = model.predict(X).mean()  # The remedy flags this share of the training rows.
+    threshold = np.quantile(plain.predict_proba(X)[:, 1], 1 - share)  # The same share lies above.
     own, moved = confusion(y_test, risk >= 0.5), confusion(y_test, plain_risk >= threshold)
     return {
         "mean risk / prevalence": risk.mean() / y_test.mean(),
@@ -234,7 +236,9 @@ for source in ["diabetes", "heart_attack", "thyroid"]:
         remedies = five_models(X, y)
         plain = remedies.pop("plain")
         for name, model in remedies.items():
-            records.append({"run": f"{source}, {name}", **measure(model, plain, X, X_test, y_test)})
+            record = measure(model, plain, X, X_test, y_test)
+            record["run"] = f"{source}, {name}"
+            records.append(record)
 table(pd.DataFrame(records).groupby("run").mean().to_dict("index"), digits=2)
 
 # %% [markdown]
@@ -396,8 +400,7 @@ boosted["corrected"] = correct_prior(boosted["boosting"], trained_at=0.5, used_a
 # %% drawing
 before_and_after = show(
     draw_reliability(y_test, boosted, [0.45, 0.15]),
-    alt="Two reliability diagrams for boosting. At first its highest risks are far too high. "
-    "After the prior correction its risks are far too low.",
+    alt="Two reliability diagrams for boosting, before and after the prior correction.",
 )
 
 # %% [markdown] question="09-boosting" given=["1%", "8%"]
@@ -413,6 +416,9 @@ before_and_after = show(
 # It is 0.8%, so the model now hides most of the risk. The trees learned the ill training patients
 # one by one, and the weights raised the numbers of new patients only a little. The formula cannot
 # know that. **It is right only for a model that is calibrated on the balanced data.**
+#
+# The Brier score did improve, but it still loses to the baseline. With a rare class, it hardly
+# punishes risks that are too low. So look at the diagram too.
 
 # %%
 ask("09-boosting", risk_table(y_test, boosted, y.mean()), before_and_after)
@@ -544,8 +550,8 @@ expected = f"ill: {y_older.sum()}   as it is: {as_it_is.sum():.0f}   corrected: 
 # second time. It is for a change in the classes' shares *alone*. When the patients themselves
 # differ, draw a reliability diagram with local data first.
 #
-# A forest behaves in the same way. Our boosting expected too few ill patients to begin with, so
-# there the two errors partly cancelled. That is luck, and you cannot plan on it.
+# A plain forest behaves in the same way. Boosting without weights expected too few ill patients to
+# begin with, so there the two errors partly cancelled. That is luck, and you cannot plan on it.
 
 # %%
 ask("09-older-clinic", expected)

@@ -65,8 +65,8 @@ ax.axvline(true_recall, color="black", linestyle="--", label="the true recall")
 ax.legend(loc="upper left")
 histogram = show(
     ax,
-    alt="Measured recalls of one model. With 100 positives they gather near the true recall. With "
-    "10 positives they spread over the upper half of the scale.",
+    alt="Two histograms of one model's measured recall, in the small hospitals and in the large "
+    "ones. A line marks the true recall.",
 )
 
 # %% [markdown] question="10-spread" given=["0.05", "0.4"]
@@ -581,7 +581,8 @@ print("grouped: ", interval(y_visits, flags_visits, "recall", groups=patient))
 #
 # - Report each metric with its interval, and with the count that it rests on.
 # - The level is a promise about a method. A simulation shows whether the coverage matches it.
-# - With about ten positives, the percentile bootstrap is far too sure. Wilson's interval is not.
+# - With about ten positives, the percentile bootstrap is far too sure of a high recall or ROC AUC.
+#   The default intervals, such as Wilson's, are not.
 # - Copies of a patient add no evidence. If rows come in groups, pass `groups=`.
 #
 # The default intervals keep their promise for forests and boosting too. The bootstrap fails most

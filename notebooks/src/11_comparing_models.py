@@ -496,8 +496,8 @@ ax.set_xticks([0, 1], ["the test set (30 positives)", "fresh patients (3,000 pos
 ax.legend()
 lines = show(
     ax,
-    alt="Twenty models spread widely on the small test set. On many fresh patients they all score "
-    "about the same, and the winner is one of the crowd.",
+    alt="One line for each of twenty models, from its score on the test set to its score on fresh "
+    "patients. The winner's line is bold.",
 )
 
 # %% [markdown] question="11-winner-again"
@@ -509,7 +509,8 @@ lines = show(
 # - [ ] It falls clearly behind, because luck evens out.
 #   Luck has no memory. Good luck on one test set does not cause bad luck on the next.
 #
-# We chose the winner for its luck, so its score on the test set was too good.
+# The twenty spread widely on the small test set, and all score about the same on the fresh
+# patients. We chose the winner for its luck, so its score on the test set was too good.
 
 # %%
 ask("11-winner-again", table(summary, digits=2), lines)

@@ -416,7 +416,7 @@ ask("12-rare-or-hard", table(summary))
 #
 # With two classes, we would now lower the threshold. Here there is no threshold, only a contest
 # between ten scores. But we can favour the rare digits in that contest: multiply their scores by a
-# *boost* before we pick the highest.
+# *boost* before we pick the highest. (This has nothing to do with the model called boosting.)
 
 
 # %%
