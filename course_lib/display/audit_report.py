@@ -41,10 +41,10 @@ class Report:
         if Path(path).suffix.lower() not in (".html", ".htm"):  # Or a slip could replace the data.
             raise ValueError(f"path is {os.fspath(path)!r}. Give a name that ends in .html.")
         Path(path).write_text(self._html("audit_page.html") + "\n", encoding="utf-8")
-        if get_ipython():  # type: ignore[no-untyped-call]
+        if get_ipython():
             # Jupyter shows paged text under the cell, but a notebook that a program runs and
             # publishes does not keep it, and so holds no path from that program's machine.
-            page(f"Saved to {Path(path).resolve()}")  # type: ignore[no-untyped-call]
+            page(f"Saved to {Path(path).resolve()}")
 
     def _html(self, template: str = "audit.html") -> str:
         return TEMPLATES.get_template(template).render(
