@@ -114,7 +114,7 @@ class Question:
 
 def _positives_in_one_group(truth: Flags, group: Array | None) -> bool:
     """Also true if there is no positive."""
-    return group is not None and np.count_nonzero(np.bincount(group[truth])) < 2
+    return group is not None and len(np.unique(group[truth])) < 2
 
 
 def _kind(truth: Flags, flagged: Flags) -> Array:
