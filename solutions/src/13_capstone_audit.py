@@ -473,6 +473,13 @@ scorecard(by_age)
 #
 # Answer in four to six sentences. Judge the claim, judge the offer, and write a claim that you
 # would sign.
+#
+# **To answer,** double-click the cell below, type your answer in place of its text, and press
+# Shift+Enter. No check reads it, so go through this list yourself:
+#
+# - I answered every part of the question, in as many sentences as it asks for.
+# - I quoted numbers from the output above, and said what each one shows.
+# - I ended with a clear verdict or advice.
 
 # %% [markdown] written="13-sign-the-report"
 # **Model answer.** The 80% was a goal on validation data; on the test set the model finds 54 of 76

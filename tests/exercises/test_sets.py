@@ -102,7 +102,7 @@ def test_no_answer_or_rubric_is_left_in_the_blank(path):
 
 def test_the_sets_say_in_the_same_words_how_to_give_a_written_answer():
     told = set()
-    for path in EXERCISES[:12]:
+    for path in EXERCISES:
         cells = read(path).cells
         for question, cell in pairwise(cells):
             if "written" in cell.metadata:
