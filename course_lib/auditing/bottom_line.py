@@ -2,16 +2,19 @@
 
 from course_lib.auditing.evidence import Evidence
 from course_lib.auditing.findings import against_chance, cost_beside, one_class, tally
-from course_lib.auditing.subgroups import Standing
+from course_lib.auditing.subgroups import FEWEST_GROUPS, Standing
 from course_lib.auditing.verdicts import Verdict, Verdicts, decide
-from course_lib.auditing.wording import EVERYBODY, NOBODY, plain
+from course_lib.auditing.wording import EVERYBODY, NOBODY, counted, plain
 
 OPENINGS = {
-    Verdict.BETTER: "The model pays at the costs given: it costs {}, the cheaper baseline.",
-    Verdict.WORSE: "The model does not pay at this threshold: it costs {}.",
-    Verdict.SAME: "The model gains nothing at this threshold: it costs {}.",
+    Verdict.BETTER: "The model pays at the costs given: it costs {cost}, the cheaper baseline.",
+    Verdict.WORSE: "The model does not pay {where}: it costs {cost}.",
+    Verdict.SAME: "The model gains nothing {where}: it costs {cost}.",
 }
-UNSURE = "These rows cannot show whether the model pays: it costs {}, which luck could change."
+UNSURE = (
+    "These rows cannot show whether the model pays {where}: it costs {cost}, which luck could "
+    "change."
+)
 
 
 def bottom_line(e: Evidence) -> str:
@@ -22,22 +25,32 @@ def bottom_line(e: Evidence) -> str:
     if v.cost:
         baseline, verdict = next(iter(v.cost.items()))
         ending = f", but {caution}" if caution else ""
-        opening = OPENINGS.get(verdict, UNSURE).format(cost_beside(e, baseline))
+        opening = OPENINGS.get(verdict, UNSURE).format(
+            where=_where(e), cost=cost_beside(e, baseline)
+        )
         return f"{opening} It {tally(e)}{ending}."
     chance = against_chance(v)
     first = f"The model {tally(e)}{f', which {chance}' if chance else ''}."
     return f"{first} {f'But {caution}' if caution else _when_it_pays(e, v)}."
 
 
+def _where(e: Evidence) -> str:
+    if e.kind == "predictions":
+        return "at the costs given"
+    return "at this threshold" if e.threshold_given else "at the default threshold"
+
+
 def _caution(e: Evidence, v: Verdicts) -> str | None:
     if e.doubt:
         return "its answers can be read in two ways, so start with the first finding"
     if v.leakage:
-        return "the scores are so good that you should first rule out a leak of the answers"
+        return "the results are so good that you should first rule out a leak of the answers"
     if v.reversed:
-        return "the scores may be for the other class"
+        return "its answers may be for the other class"
     if any(c.standing is Standing.WORSE for s in e.subgroups for c in s.comparisons.values()):
         return "it does worse in some subgroups than in others"
+    if e.groups and e.groups.with_positives < FEWEST_GROUPS:
+        return f"the positives come from only {counted(e.groups.with_positives, 'group')}"
     return None
 
 

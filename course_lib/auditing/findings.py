@@ -36,15 +36,15 @@ LUCK = {
     Verdict.UNCLEAR: "Luck could change that",
 }
 RANKINGS = {
-    Ranking.BETTER: f"Over all thresholds, the scores rank better than {CHANCE}.",
+    Ranking.BETTER: f"Taken as a whole, the scores rank better than {CHANCE}.",
     Ranking.BETTER_AT_THE_TOP: f"The highest scores rank better than {CHANCE}. For the rest, that "
     "is not clear.",
-    Ranking.WORSE: f"Over all thresholds, the scores rank worse than {CHANCE}.",
+    Ranking.WORSE: f"Taken as a whole, the scores rank worse than {CHANCE}.",
     Ranking.UNEVEN: f"The ranking is uneven: some signs point above {CHANCE} and others below, "
     "so judge the threshold that you will use.",
     Ranking.ONLY_HERE: "The result at this threshold may not hold at others: it does not show in "
     "the ranking as a whole.",
-    Ranking.UNCLEAR: f"Over all thresholds, the ranking is not distinguishable from {CHANCE}.",
+    Ranking.UNCLEAR: f"Taken as a whole, the ranking is not distinguishable from {CHANCE}.",
 }
 
 
@@ -54,9 +54,12 @@ def findings(e: Evidence) -> tuple[str, ...]:
     if not e.both_classes:
         return (*doubt, one_class(e))
     v = decide(e)
-    rules = (_suspicions, _cost, _flags, _gaps, _wrong_probabilities, _few_rows, _ranking)
-    background = (_no_gaps, _fair_probabilities, _accuracy)
-    return (*doubt, *(finding for rule in (*rules, *background) for finding in rule(e, v)))
+    rules = (
+        *(_suspicions, _cost, _default_threshold, _flags),
+        *(_gaps, _wrong_probabilities, _few_rows, _ranking),
+        *(_no_gaps, _fair_probabilities, _accuracy),
+    )
+    return (*doubt, *(finding for rule in rules for finding in rule(e, v)))
 
 
 def one_class(e: Evidence) -> str:
@@ -103,8 +106,13 @@ def _suspicions(e: Evidence, v: Verdicts) -> Iterator[str]:
             "The classes are separated almost perfectly. Rule out leakage before you believe it: "
             "the model may have seen the answers, or something that gives them away."
         )
-    if v.reversed:
-        yield f"{_ranking_in_words(e, Ranking.WORSE)} Are the scores for the other class?"
+    if v.reversed and v.ranking:
+        yield f"{_ranking_in_words(e, v.ranking)} Are the scores for the other class?"
+    elif v.reversed:
+        yield (
+            "The model flags a larger share of the negatives than of the positives. Are its "
+            "answers for the other class?"
+        )
     if v.majority:
         yield (
             f"The positives are the larger class ({percent(e.counts.prevalence)}), so even a poor "
@@ -115,21 +123,34 @@ def _suspicions(e: Evidence, v: Verdicts) -> Iterator[str]:
 
 def _cost(e: Evidence, v: Verdicts) -> Iterator[str]:
     for baseline, verdict in v.cost.items():
-        assert e.break_even is not None
         said = f"The model costs {cost_beside(e, baseline)}"
         if verdict is Verdict.SAME:
             yield f"{said}, because that is what it does."
-            continue
-        if baseline == NOBODY:
-            found, rows = e.measures["precision"], "flagged"
-            positive, low, high = found.estimate, found.low, found.high
         else:
-            found, rows = e.measures["npv"], "unflagged"
-            positive, low, high = 1 - found.estimate, 1 - found.high, 1 - found.low
+            yield f"{said}. {LUCK[verdict]}: {_break_even_in_words(e, baseline)}."
+
+
+def _break_even_in_words(e: Evidence, baseline: str) -> str:
+    assert e.break_even is not None
+    if e.break_even in (0, 1):
+        return f"a {'miss' if e.break_even else 'false alarm'} costs nothing"
+    if baseline == NOBODY:
+        found, rows, side = e.measures["precision"], "flagged", "over"
+        positive, low, high = found.estimate, found.low, found.high
+    else:
+        found, rows, side = e.measures["npv"], "unflagged", "under"
+        positive, low, high = 1 - found.estimate, 1 - found.high, 1 - found.low
+    return (
+        f"to beat this baseline, {side} {percent(e.break_even)} of the {rows} rows must be "
+        f"positive, and {percent(positive)} are (interval {span(low, high)})"
+    )
+
+
+def _default_threshold(e: Evidence, _: Verdicts) -> Iterator[str]:
+    if e.kind == "probabilities" and not e.threshold_given and e.break_even not in (None, 0.5):
         yield (
-            f"{said}. {LUCK[verdict]}: flagging rows pays when over {percent(e.break_even)} of "
-            f"them are positive, and {percent(positive)} of the model's {rows} rows are (interval "
-            f"{span(low, high)})."
+            "No threshold was given, so rows are flagged from a probability of 0.5. That suits "
+            f"equal costs. For true risks, the costs given call for {plain(e.break_even)}."
         )
 
 
@@ -209,14 +230,19 @@ def _wrong_probabilities(e: Evidence, _: Verdicts) -> Iterator[str]:
             f"The probabilities are too {'high' if gap.predicted > gap.observed else 'low'}{where}:"
             f" they average {percent(gap.predicted)}, but {percent(gap.observed)} are positive."
         )
-    if e.calibration.bad_slope:
+    if e.calibration.bad_slope and slope <= 0:
+        faults.append(
+            f"Real risks do not follow {'them' if gap else 'the probabilities'} (the calibration "
+            f"slope is {slope:z.2f}, and should be 1)."
+        )
+    elif e.calibration.bad_slope:
         faults.append(
             f"{'They are also' if gap else 'The probabilities are'} too "
             f"{'spread out' if slope < 1 else 'close together'}: real risks differ "
             f"{'less' if slope < 1 else 'more'} from row to row than they say (the calibration "
             f"slope is {slope:z.2f}, and should be 1)."
         )
-    yield f"{' '.join(faults)} Do not report them as risks."
+    yield f"{' '.join(faults)} Do not report the probabilities as risks."
 
 
 def _fair_probabilities(e: Evidence, _: Verdicts) -> Iterator[str]:
@@ -238,7 +264,7 @@ def _few_rows(e: Evidence, _: Verdicts) -> Iterator[str]:
     positives, flagged = counted(e.positives, "positive"), counted(e.flagged, "flagged row")
     if e.groups:
         positives = f"{counted(e.groups.with_positives, 'group')} with positives"
-        flagged = f"{counted(e.groups.count, 'group')}, with {flagged}"
+        flagged = f"{positives}, and {flagged}"
     for name, rows, meaning in [
         ("recall", positives, "the share of positives that are found"),
         ("precision", flagged, "the share of flags that are right"),

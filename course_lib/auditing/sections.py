@@ -35,7 +35,10 @@ TERMS = {
     "balanced_accuracy": ("balanced accuracy", "mean of recall and specificity"),
     "f1": ("F1", "blend of precision and recall, nearer the lower"),
     "mcc": ("MCC", f"correlation of flags with labels; {CHANCE} gives 0"),
-    "average_precision": ("average precision", f"over thresholds; {CHANCE} gives the prevalence"),
+    "average_precision": (
+        "average precision",
+        f"precision over all thresholds; {CHANCE} gives the prevalence",
+    ),
     "roc_auc": ("ROC AUC", f"how often a positive outscores a negative; {CHANCE} gives 0.5"),
 }
 
@@ -78,9 +81,11 @@ def _tested(e: Evidence) -> str:
     text = (
         f"{counted(e.rows, 'row')}{groups}, with {counted(e.positives, 'positive')} "
         f"({percent(e.counts.prevalence)}). A positive is a row labelled {label(e.label)}, and the "
-        "model should flag it. A positive that is not flagged is a miss, and any other row that is "
-        "flagged is a false alarm."
+        "model should flag it. The other rows are negatives. A positive that is not flagged is a "
+        "miss, and a negative that is flagged is a false alarm."
     )
+    if e.groups:
+        text += " A group is a set of rows that belong together, such as one patient's."
     if e.costs:
         text += (
             f" A miss costs {as_given(e.costs['miss'])} and a false alarm "
@@ -100,8 +105,8 @@ def _counts(e: Evidence) -> Section:
         sign, rows = ("", "no") if e.threshold > 0 else ("minus ", "every")
         text += f" The threshold is {sign}infinity, so {rows} row is flagged."
     elif e.kind != "predictions" or e.threshold_given:
-        default = "" if e.threshold_given else ", the default for probabilities"
-        text += f" A row is flagged at {plain(e.threshold, 6)} or above{default}."
+        default = "threshold" if e.threshold_given else "default threshold"
+        text += f" A row is flagged from a score of {plain(e.threshold, 6)}: that is the {default}."
 
     rules = {"the model": e.counts, **e.baselines}
     table = [Row("", list(rules))]
@@ -121,7 +126,7 @@ def _measures(e: Evidence) -> Section:
     table = [_headings(e)]
     if cost := e.measures.get("cost"):
         bounds = f"{amount(cost.low)} to {amount(cost.high)}"
-        table.append(Row("cost per row", [amount(cost.estimate), bounds], "total cost over rows"))
+        table.append(Row("cost per row", [amount(cost.estimate), bounds], "total cost / rows"))
     for metric, (name, meaning) in TERMS.items():
         if metric in e.measures:
             table.append(Row(name, _cells(e.measures[metric]), meaning))
@@ -129,6 +134,8 @@ def _measures(e: Evidence) -> Section:
         "Each interval is for the model alone. The findings compare it with a baseline on the same "
         "rows, which takes their shared luck into account."
     )
+    if any(math.isnan(found.estimate) for found in e.measures.values()):
+        text += " A measure is undefined where these rows give it nothing to divide by."
     return Section("Metrics", text, tables=(table,))
 
 
@@ -182,16 +189,17 @@ def _calibration(e: Evidence) -> Iterator[Section]:
         return
     line, brier, prevalence = e.calibration.line, e.measures["brier"], e.counts.prevalence
     table = [_headings(e)]
+    which = "probabilities other than 0 and 1" if line.left_out else "the probabilities"
     for name, found, meaning in [
-        ("intercept", line.intercept, "ideal 0; below it, the probabilities are too high"),
-        ("slope", line.slope, "ideal 1; below it, they are too spread out"),
+        ("intercept", line.intercept, f"ideal 0; below it, {which} are too high"),
+        ("slope", line.slope, "ideal 1; between 0 and 1, they are too spread out"),
     ]:
         low, high = found.bounds(e.level)
         bounds = f"{low:z.2f} to {high:z.2f}" if high - low < 1000 else "any value"
         cells = [rounded(found.estimate, 2), "" if math.isnan(low) else bounds]
         table.append(Row(name, cells, meaning))
     meaning = (
-        "mean squared error; giving each row the prevalence scores "
+        "mean squared error, ideal 0; guessing the prevalence gives "
         f"{plain(prevalence * (1 - prevalence))}"
     )
     cells = [plain(brier.estimate), f"{plain(brier.low)} to {plain(brier.high)}"]
@@ -203,7 +211,7 @@ def _calibration(e: Evidence) -> Iterator[Section]:
     if line.left_out:
         text += (
             f" The intercept and slope leave out {counted(line.left_out, 'row')} with a "
-            "probability of exactly 0 or 1."
+            "probability of exactly 0 or 1, so they can point the other way from these averages."
         )
     yield Section("Calibration", text, tables=([*table, Row("Brier score", cells, meaning)],))
 

@@ -61,23 +61,28 @@ def decide(e: Evidence) -> Verdicts:
     elif accuracy is Verdict.BETTER and e.positives <= e.negatives:
         implied = Verdict.BETTER
 
-    ranking = None if e.kind == "predictions" else _ranking(e, implied)
+    if e.kind == "predictions":
+        ranking, backwards = None, flags is Verdict.WORSE
+        # For yes or no, these stand in for average precision and ROC AUC.
+        top, whole = e.counts.precision * e.counts.recall, e.measures["balanced_accuracy"]
+    else:
+        ranking = _ranking(e, implied)
+        backwards = ranking is Ranking.WORSE and not e.counts.mcc > 0
+        top, whole = e.measures["average_precision"].estimate, e.measures["roc_auc"]
     return Verdicts(
         cost=dict(sorted(cost.items(), key=lambda item: _priority(e, *item))),
         accuracy=accuracy,
         flags=flags if flags is implied else None,
         ranking=ranking,
-        reversed=ranking is Ranking.WORSE and not e.counts.mcc > 0,
-        leakage=ranking is Ranking.BETTER
-        and e.measures["average_precision"].estimate > 0.99
-        and e.measures["roc_auc"].low > 0.9,
+        reversed=backwards,
+        leakage=top > 0.99 and whole.low > 0.9 and ranking is not Ranking.UNEVEN,
         majority=e.measures["prevalence"].low > 0.5,
     )
 
 
-def _priority(e: Evidence, baseline: str, verdict: Verdict) -> tuple[bool, bool, float]:
-    """A baseline that wins decides; then one that is not beaten; then the cheaper."""
-    return verdict is not Verdict.WORSE, verdict is Verdict.BETTER, e.cost(baseline)
+def _priority(e: Evidence, baseline: str, verdict: Verdict) -> tuple[int, float]:
+    """A baseline that wins decides; then one that the model copies; then one that is not beaten."""
+    return {Verdict.WORSE: 0, Verdict.SAME: 1, Verdict.BETTER: 3}.get(verdict, 2), e.cost(baseline)
 
 
 def _against(found: Interval, needed: float) -> Verdict:

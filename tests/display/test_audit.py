@@ -136,7 +136,7 @@ def test_any_pair_of_labels_gives_the_same_findings(yes, no):
 
 def test_each_kind_of_score_gets_only_what_it_supports():
     probabilities, margins, flags = audit(Y, P), audit(Y, P * 9 - 4, threshold=0), audit(Y, P > 0.5)
-    assert "the default for probabilities" in " ".join(str(probabilities).split())
+    assert "0.5: that is the default threshold" in " ".join(str(probabilities).split())
     assert ["ROC AUC" in str(r) for r in (probabilities, margins, flags)] == [True, True, False]
     assert ["Brier" in str(r) for r in (probabilities, margins, flags)] == [True, False, False]
 
@@ -263,7 +263,7 @@ def test_a_very_rare_class_is_not_rounded_away():
 
 def test_small_and_large_scores_are_written_out():
     report = audit([0, 1], [0.0000064, 25_000], threshold=0.00005)
-    assert "from 0.0000064 to 25000. A row is flagged at 0.00005 or above" in str(report)
+    assert "from 0.0000064 to 25000. A row is flagged from a score of 0.00005" in str(report)
 
 
 def test_a_threshold_that_agrees_with_the_labels_is_accepted():

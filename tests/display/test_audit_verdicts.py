@@ -146,6 +146,61 @@ def test_flagging_nobody_is_called_that_without_costs():
     assert bottom_line(gather(Y, P, threshold=np.inf)).endswith("the same as flagging nobody.")
 
 
+def test_a_model_that_copies_a_baseline_is_never_said_to_perhaps_pay():
+    e = gather(*rows_of(0, 20, 0, 980), miss=55, false_alarm=1)
+    assert e.cost("flagging everybody") < e.cost()
+    assert bottom_line(e).startswith("The model gains nothing at the costs given")
+
+
+def test_each_baseline_has_its_own_side_of_the_break_even_share():
+    text = said(gather(*rows_of(90, 10, 110, 990), miss=9, false_alarm=1))
+    assert "over 10.00% of the flagged rows must be positive, and 45.00% are" in text
+    assert "under 10.00% of the unflagged rows must be positive, and 1.00% are" in text
+    assert "a miss costs nothing" in said(gather(*rows_of(9, 1, 9, 99), miss=0, false_alarm=1))
+
+
+def test_a_default_threshold_that_does_not_suit_the_costs_is_named():
+    e = gather(Y, P, miss=199, false_alarm=1)
+    assert "does not pay at the default threshold" in bottom_line(e)
+    assert "the costs given call for 0.005." in said(e)
+    for options in [{"miss": 1}, {"miss": 199, "threshold": 0.5}]:
+        assert "No threshold" not in said(gather(Y, P, false_alarm=1, **options))
+
+
+@pytest.mark.parametrize(
+    ("counts", "leak", "backwards"),
+    [
+        ((40, 0, 0, 900), True, False),
+        ((3, 0, 0, 900), False, False),
+        ((38, 2, 2, 900), False, False),
+        ((5, 35, 800, 100), False, True),
+        ((20, 20, 460, 440), False, False),
+    ],
+)
+def test_predicted_labels_are_suspected_as_scores_are(counts, leak, backwards):
+    e = gather(*rows_of(*counts))
+    for text in (bottom_line(e), findings(e)[0]):
+        assert ("leak" in text, "other class" in text) == (leak, backwards)
+
+
+def test_positives_in_one_group_are_named_as_the_cause_of_doubt():
+    groups = np.where(Y, 0, np.arange(2000) // 10)
+    e = gather(Y, P, threshold=0.1, groups=groups, miss=10, false_alarm=1)
+    assert bottom_line(e).endswith("but the positives come from only 1 group.")
+    assert f"Only 1 group with positives, and {e.flagged} flagged rows: precision" in said(e)
+
+
+def test_reversed_probabilities_are_not_called_too_spread_out():
+    text = said(gather(Y, 1 - P))
+    assert "Real risks do not follow them" in text and "spread out" not in text
+
+
+def test_an_intercept_that_leaves_out_a_forests_zeros_says_which_rows_it_is_about():
+    e = gather(Y, np.where(P < 0.05, 0, np.minimum(1.5 * P, 0.9)))
+    assert "too low for" in said(e) and e.calibration.line.intercept.bounds(0.95)[1] < 0
+    assert "other than 0 and 1 are too high" in str(sections(e, (), None))
+
+
 def subgroup_audit(found, **options):
     """Each subgroup has the given finds and misses, and the same negatives."""
     parts = [rows_of(tp, fn, 10, 190) for tp, fn in found]
@@ -231,7 +286,7 @@ CLASHES = [
         r"(more than|as much as) flagging \w+ \([^)]*\)\. That is more than luck",
     ),
     ("worse in some subgroups|share of the \\w+ in", "No gap between"),
-    ("Do not report them", "no clear sign|may be off"),
+    ("Do not report", "no clear sign|may be off"),
 ]
 
 
@@ -250,7 +305,7 @@ def test_no_two_statements_clash_with_each_other_or_the_tables():
             "That is better than chance": m["mcc"].low > 0,
             "That is worse than chance": m["mcc"].high < 0,
             "That is not distinguishable": m["mcc"].low <= 0 <= m["mcc"].high,
-            "thresholds, the scores rank better": m["roc_auc"].low > 0.5,
+            "whole, the scores rank better": m["roc_auc"].low > 0.5,
             "rank worse": m["roc_auc"].high < 0.5,
             "ranking is not distinguishable": m["roc_auc"].low <= 0.5 <= m["roc_auc"].high,
             "is better than flagging nobody": e.counts.tp > e.counts.fp,
