@@ -74,7 +74,7 @@ explore(
 # |:--|:--|--:|
 # | [01 The accuracy trap](01_accuracy_trap.ipynb) | A colleague has built a model that detects an illness. It is right 93.23% of the time. Is that good? | 45 |
 # | [02 Precision and recall](02_precision_recall.ipynb) | If accuracy can be fooled by one line of code, which metric cannot? | 40 |
-# | [03 Splitting the data](03_splitting_data.ipynb) | Your model has a recall of 0.75 on the test set. What must be true of that test set before you believe the number? | 55 |
+# | [03 Splitting the data](03_splitting_data.ipynb) | Your model has a recall of 0.75 on the test set. What must be true of that test set before you believe the number? | 50 |
 # | [04 Leakage](04_leakage.ipynb) | A model passes its test with top marks, and then fails in the clinic. Who told it the answers? | 45 |
 # | [05 Weighted loss](05_weighted_loss.ipynb) | Why does training neglect the rare class, and can we make it care? | 40 |
 # | [06 Resampling](06_resampling.ipynb) | If positives are rare, why not make more of them? | 45 |
@@ -84,7 +84,7 @@ explore(
 # | [10 Confidence intervals](10_confidence_intervals.ipynb) | A model finds all 10 of the ill patients in a test set. Does it never miss? | 50 |
 # | [11 Comparing models](11_comparing_models.ipynb) | The old model scores 99.2%, and the new one 99.5%. Is the new one really better? | 55 |
 # | [12 Many classes](12_many_classes.ipynb) | With ten classes there are ten recalls. Which one goes in the report? | 45 |
-# | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 55 |
+# | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 40 |
 #
 # <!-- end -->
 #
