@@ -36,7 +36,7 @@ explore(new_plot("x", "y"), lambda ax, n: f"{ax.plot([0, n]) and n}", alt="A.", 
 """
 # The task that CONTRIBUTING.md shows, so that its example is known to work.
 GUIDE = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
-TASK = re.search(r"(?s)```python\n(# %% .*?)```", GUIDE)[1].replace("05-", "01-")
+TASK = re.search(r"(?s)## Add a task.*?```python\n(.*?)```", GUIDE)[1].replace("05-", "01-")
 SOLUTION = f"""# %%
 from course_lib.checks import check
 

@@ -54,6 +54,7 @@ def test_nbval_fails_a_faulty_lesson(tmp_path):
     nbformat.write(notebook, tmp_path / "notebooks" / "faulty.ipynb")
 
     options = ["--nbval", "--nbval-current-env", "-p", "lessons.plugin"]
+    options.append("-rN")  # In CI, pytest's summary would repeat each error in full.
     output = subprocess.run(
         [sys.executable, "-m", "pytest", *options, "-o", f"pythonpath='{ROOT / 'tests'}'"],
         cwd=tmp_path,
