@@ -22,6 +22,7 @@ import numpy as np
 
 from course_lib.checks.attempts import attempt
 from course_lib.checks.judging import Trial, expected_of, observed
+from course_lib.checks.slips import BRACKETS
 from course_lib.checks.task import Answer, Task
 
 SECONDS = 4  # Of processor time, for all the edits together.
@@ -253,6 +254,8 @@ def _nodes(source: str) -> Iterator[tuple[Any, int, int]]:
 def _python_traps(source: str) -> Iterator[Edit]:
     text = ast.unparse
     for node, start, end in _nodes(source):
+        if isinstance(node, ast.Compare):
+            yield from _bracketed(source, start, end)
         match node:
             case ast.UnaryOp(ast.Invert(), value):
                 hint = "On 0 and 1, `~` gives -1 and -2. Compare with `== 0`."
@@ -273,6 +276,14 @@ def _python_traps(source: str) -> Iterator[Edit]:
     for pattern, new, hint in PATTERNS:
         for found in re.finditer(pattern, source):
             yield Edit(*found.span(), found.expand(new), hint)
+
+
+def _bracketed(source: str, start: int, end: int) -> Iterator[Edit]:
+    """Python reads `a == 0 & b` as `a == (0 & b)`, and often without an error."""
+    pieces = re.split(r"([&|])", source[start:end])
+    if len(pieces) > 1:
+        pieces[::2] = (f"({piece})" for piece in pieces[::2])
+        yield Edit(start, end, "".join(pieces), BRACKETS)
 
 
 def _other_words(source: str) -> Iterator[Edit]:

@@ -42,13 +42,14 @@ BY_THE_ROWS = (
 )
 UNROUNDED = "You are very close. Return the result unrounded."
 WRONG_ORDER = "Those are the right values in the wrong order."
+BRACKETS = "`&` and `|` are worked out before a comparison. Put each comparison in brackets."
 AMBIGUOUS = "truth value of an array with more"
 # A pattern for the error, one for the student's line, and the hint.
 OF_THE_ERROR = [
     (AMBIGUOUS, r"\b(and|or|not)\b", "`and`, `or` and `not` need single values. Between arrays, "
      "use `&`, `|` and `~`, with each comparison in brackets."),
     (AMBIGUOUS + "|bitwise_(and|or)|for [&|]", r"[=<>] *[\w.]+ *[&|]|[&|] *[\w.]+ *[=<>!]",
-     "`&` and `|` are worked out before a comparison. Put each comparison in brackets."),
+     BRACKETS),
     (AMBIGUOUS, r"[<>]=? *\w+ *[<>]", "`a < x < b` does not work on an array. Write "
      "`(a < x) & (x < b)`."),
     (AMBIGUOUS, r"(?<![\w.])(min|max)\(", "Python's `min` and `max` cannot compare arrays item by "

@@ -41,6 +41,7 @@ SLIPS = [
     (GAME, "return right(y, a, b)[::-1]", "wrong order"),
     (GAME, "return right(y, a, b)[0], y.sum() * 7", "Only value 2"),
     (GAME, "return np.sum(y == 1 & a == 1), b", "each comparison in brackets"),
+    ("00-step-masks", "return np.sum(old == 0 & (ill == 1))", "each comparison in brackets"),
     (HEALTHY, "return np.mean(y == 0)", "never uses `flagged`"),
     (HEALTHY, "return np.mean(y[~flagged] == 0)", "`~` gives -1 and -2"),
     (HEALTHY, "return np.sum(y == 0 and flagged == 0)", "`and`, `or` and `not` need single"),
