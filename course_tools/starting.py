@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from nbformat.sign import NotebookNotary
+
 from course_lib.checks.catalogue import MATERIAL
 from course_tools.errors import CourseError
 from course_tools.material import clear_outputs, read_notebook, unlink_from_source, write_notebook
@@ -37,6 +39,8 @@ def copy_course(folder: Path) -> tuple[int, int]:
             unlink_from_source(notebook)
             notebook.metadata[EDITION] = _edition(notebook)
             write_notebook(notebook, copy)
+            if stored:  # Unsigned, a question's box is dead and its answer opens without a guess.
+                NotebookNotary().sign(read_notebook(copy))  # type: ignore[no-untyped-call]
             added += 1
     return added, len(copies) - added
 
@@ -50,7 +54,10 @@ def news_of_editions(folder: Path) -> list[str]:
                 older.append(f"  {copy.relative_to(folder)}")
         except Exception:  # nbformat has no one error for a damaged file.
             unread.append(f"{copy.relative_to(folder)} is not a readable notebook. It was kept.")
-    heading = "These have a newer edition. To get one, rename your copy and run this command again:"
+    heading = (
+        "These still work, but have a newer edition. "
+        "To get one, rename your copy and run this command again:"
+    )
     return [heading, *older, *unread] if older else unread
 
 

@@ -25,6 +25,9 @@ def pytest_configure(config):
     # xdist would start with the files that hold most tests, and leave one worker alone at the end
     # with a few long ones. In the order of `testpaths`, the short notebooks come last.
     config.option.loadscopereorder = False
+    data = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    config.add_cleanup(data.cleanup)
+    os.environ["JUPYTER_DATA_DIR"] = data.name  # `course start` signs its copies there.
     if config.getoption("numprocesses", None):
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # The workers already fill the cores.
     if config.option.nbval and os.environ.pop("PYTHONDONTWRITEBYTECODE", None):

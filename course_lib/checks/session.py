@@ -1,8 +1,11 @@
 """The calls that stand in a student's notebook."""
 
+import ast
 import os
+import re
 import sys
 from dataclasses import replace
+from typing import Any
 
 from course_lib.checks.catalogue import find_task, question_text, tasks_of
 from course_lib.checks.judging import judge
@@ -20,6 +23,7 @@ LABELS = {
     "wrong": "wrong so far",
     "borrowed": "calls a library",
     "not run": "not run yet",
+    "unreadable": "its cell has a syntax error",
 }
 
 
@@ -60,7 +64,19 @@ def progress(lesson: str) -> None:
         print(f"{len(right)} of {len(tasks)} code tasks right: {earned} of {possible} points.")
 
 
-def _status_now(task: Task, notebook: dict[str, object]) -> str:
+def _status_now(task: Task, notebook: dict[str, Any]) -> str:
     given = _checked.get(task.id, task.answer.__name__)
+    if isinstance(given, str) and _syntax_error_in_cell(given, notebook.get("_ih", [])):
+        return "unreadable"
     answer = notebook.get(given) if isinstance(given, str) else given
     return judge(task, answer).status if callable(answer) else "not run"
+
+
+def _syntax_error_in_cell(name: str, cells_run: list[str]) -> bool:
+    """Such a cell defines nothing, so the kernel still holds the function from before."""
+    cells = [cell for cell in cells_run if re.search(rf"(?m)^def {re.escape(name)}\b", cell)]
+    try:
+        ast.parse(cells[-1] if cells else "")
+    except SyntaxError:
+        return True
+    return False

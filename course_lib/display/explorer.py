@@ -23,7 +23,11 @@ TO_MOVE = "To move the sliders, choose Run > Run All Cells in JupyterLab."
 WHILE_LIVE = """<style>
 .%s, .explorer .stopped { display: none; }
 .explorer.jupyter-widgets-disconnected .stopped { display: block; font-weight: bold; }
-.explorer.jupyter-widgets-disconnected .widget-slider { display: none; }
+.explorer.jupyter-widgets-disconnected .slider-container { display: none; }
+.explorer.jupyter-widgets-disconnected .widget-readout { pointer-events: none; }
+.explorer.jupyter-widgets-disconnected::before, .explorer .jupyter-widgets-disconnected::before {
+  display: none;
+}
 </style>"""
 WHEN_REOPENED = """<style>
 .jp-OutputArea-child:has(> .jupyter-widgets):has(+ * .still):not(:has(.explorer)) {
@@ -84,7 +88,9 @@ class Explorer:
         self._draw_background()
         self._view = ipywidgets.HTML(self._frame())
         self._still_name = f"still-{zlib.crc32(alt.encode())}"
-        stopped = f'<p class="stopped">The kernel has stopped. {html.escape(TO_MOVE)}</p>'
+        stopped = (
+            f'<p class="stopped">The kernel was stopped or restarted. {html.escape(TO_MOVE)}</p>'
+        )
         note = ipywidgets.HTML(WHILE_LIVE % self._still_name + stopped)
         self._widget = ipywidgets.VBox([*self._controls.values(), self._view, note])
         self._widget.add_class("explorer")

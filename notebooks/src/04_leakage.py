@@ -160,7 +160,7 @@ scorecard(visits, "recall", "precision", "balanced_accuracy")
 # The first test measured how well the model recognises *people*, and we wanted it to recognise a
 # disease.
 #
-# Start at one visit, and add one at a time: how many does the leak need? Then raise the wobble,
+# Go down to one visit, and add one at a time: how many does the leak need? Then raise the wobble,
 # until a patient's visits no longer look alike.
 
 # %% drawing
@@ -542,7 +542,7 @@ ask("04-ranges-hold", ranges, *tally)
 #   A new patient's row holds the answer too.
 # - [ ] By time
 #   Later rows were also filled in after the stay.
-# - [x] None
+# - [x] No split
 #
 # Antibiotics are given *because* of the infection. The column records the outcome, so drop it.
 

@@ -484,6 +484,8 @@ scorecard(results, "precision", "recall", "f1", "balanced_accuracy", digits=2)
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("02")

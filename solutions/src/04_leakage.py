@@ -464,6 +464,8 @@ scorecard(results, "recall", "precision", "balanced_accuracy")
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("04")

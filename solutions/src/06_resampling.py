@@ -501,6 +501,8 @@ scorecard(results, "recall", "precision", "f1", digits=2)
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("06")

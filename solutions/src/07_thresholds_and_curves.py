@@ -542,6 +542,8 @@ scorecard(results, "precision", "recall", digits=2)
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("07")

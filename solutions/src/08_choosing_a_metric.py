@@ -550,6 +550,8 @@ scorecard(results, "f1", digits=2)
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("08")

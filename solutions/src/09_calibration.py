@@ -500,6 +500,8 @@ table(rows, digits=4)
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("09")

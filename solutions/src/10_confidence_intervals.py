@@ -478,6 +478,8 @@ table({method: {"low": one.low, "high": one.high} for method, one in made.items(
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("10")

@@ -510,6 +510,8 @@ table({name: {"estimate": r.estimate, "low": r.low, "high": r.high} for name, r 
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("11")

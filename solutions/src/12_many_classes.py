@@ -470,6 +470,8 @@ table(results, digits=2).T
 
 # %% [markdown]
 # ## Your progress
+#
+# Choose **Run > Run All Cells**, so that this cell sees your answers as they are now.
 
 # %%
 progress("12")

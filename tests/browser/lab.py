@@ -72,6 +72,7 @@ class Lab:
     browser: Browser
     address: str
     token: str
+    data_folder: Path  # Where the server looks up which notebooks it trusts.
     _spare_page: Page | None = None
 
     def open(self, notebook):
@@ -149,7 +150,9 @@ def jupyter_lab(folder):
             _wait_until_listening(server, port, log)
             with sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=chromium)
-                yield Lab(browser, f"http://127.0.0.1:{port}", token)
+                yield Lab(
+                    browser, f"http://127.0.0.1:{port}", token, Path(private, "JUPYTER_DATA_DIR")
+                )
         finally:
             server.terminate()  # The server then shuts its kernels down.
             try:

@@ -111,6 +111,18 @@ def test_a_guess_comes_before_the_answer_and_a_step_is_checked(lab):
         expect(step.locator(".jp-OutputArea")).to_contain_text("RIGHT")
 
 
+def test_a_fresh_copy_takes_a_guess_as_typed_before_any_cell_runs(lab, folder, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(lab.data_folder))
+    (folder / START).unlink()
+    copy_course(folder)
+    with lab.notebook(START) as page:
+        quiz = page.locator(".quiz")
+        expect(quiz.locator("summary")).to_be_hidden()
+        quiz.locator("input").press_sequentially("4,5%")
+        expect(quiz.locator("input")).to_have_value("4,5%")
+        expect(quiz.locator("summary")).to_be_visible()
+
+
 def test_progress_after_a_restart(lab, folder):
     nbformat.write(read(ROOT / "solutions/01_accuracy_trap.ipynb"), folder / "finished.ipynb")
     with lab.notebook("finished.ipynb") as page:
@@ -127,6 +139,11 @@ def test_progress_after_a_restart(lab, folder):
         run(answer)
         run(progress)
         expect(progress).to_contain_text("[ ] 01-score-to-beat")
+
+        retype(answer, "def score_to_beat(y):\n    return max(y.mean(),")
+        run(answer)
+        run(progress)
+        expect(progress).to_contain_text("its cell has a syntax error")
 
 
 def test_the_cell_to_keep_runs_alone_and_twice(lab, folder):
