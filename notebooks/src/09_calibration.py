@@ -393,6 +393,7 @@ show(
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 X, y, X_test, y_test = patients("diabetes")
+X, X_test = X.round(1), X_test.round(1)  # So that every scikit-learn version grows the same trees.
 boosting = HistGradientBoostingClassifier(class_weight="balanced").fit(X, y)
 boosted = {"boosting": boosting.predict_proba(X_test)[:, 1]}
 boosted["corrected"] = correct_prior(boosted["boosting"], trained_at=0.5, used_at=y.mean())
@@ -403,21 +404,21 @@ before_and_after = show(
     alt="Two reliability diagrams for boosting, before and after the prior correction.",
 )
 
-# %% [markdown] question="09-boosting" given=["1%", "8%"]
-# Of these patients, 4.5% are ill. The boosted model's mean risk is 8.1%. What is it after the prior
+# %% [markdown] question="09-boosting" given=["1%", "9%"]
+# Of these patients, 4.5% are ill. The boosted model's mean risk is 8.8%. What is it after the prior
 # correction?
 #
-# - [x] Below 1%
+# - [x] About 1%
 # - [ ] About 4.5%
 #   That needs a model whose odds were too high by the full amount. These trees were not.
-# - [ ] Still about 8%
+# - [ ] Still about 9%
 #   The correction keeps the order of the patients, but it lowers every number.
 #
-# It is 0.8%, so the model now hides most of the risk. The trees learned the ill training patients
+# It is 1.0%, so the model now hides most of the risk. The trees learned the ill training patients
 # one by one, and the weights raised the numbers of new patients only a little. The formula cannot
 # know that. **It is right only for a model that is calibrated on the balanced data.**
 #
-# The Brier score did improve, but it still loses to the baseline. With a rare class, it hardly
+# The Brier score did improve, but it does not beat the baseline. With a rare class, it hardly
 # punishes risks that are too low. So look at the diagram too.
 
 # %%
@@ -450,7 +451,7 @@ show(
 )
 
 # %% [markdown]
-# The mean risk is now 4.6%, and the Brier score just beats the baseline. The line still bends: with
+# The mean risk is now 4.5%, and the Brier score just beats the baseline. The line still bends: with
 # few ill patients, both the repair and its check are rough.
 #
 # Never give `CalibratedClassifierCV` rows that are already resampled: it would learn their
