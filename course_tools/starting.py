@@ -27,6 +27,7 @@ def copy_course(folder: Path) -> tuple[int, int]:
             "Name another folder, such as my-course."
         )
     added, copies = 0, _copies_in(folder)
+    notary = NotebookNotary()  # type: ignore[no-untyped-call]
     for original, copy in copies.items():
         if not copy.exists():
             notebook = read_notebook(original)
@@ -40,7 +41,7 @@ def copy_course(folder: Path) -> tuple[int, int]:
             notebook.metadata[EDITION] = _edition(notebook)
             write_notebook(notebook, copy)
             if stored:  # Unsigned, a question's box is dead and its answer opens without a guess.
-                NotebookNotary().sign(read_notebook(copy))  # type: ignore[no-untyped-call]
+                notary.sign(notebook)  # type: ignore[no-untyped-call]
             added += 1
     return added, len(copies) - added
 
