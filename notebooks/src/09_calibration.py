@@ -386,14 +386,14 @@ show(
 #
 # ## The same formula, on boosting
 #
-# Lesson 05 trained boosting with balanced weights on the diabetes data. We correct it in the same
-# way.
+# Lesson 05 trained boosting with balanced weights on the diabetes data. We train it again, on
+# rounded columns, and correct it in the same way.
 
 # %%
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 X, y, X_test, y_test = patients("diabetes")
-X, X_test = X.round(1), X_test.round(1)  # So that every scikit-learn version grows the same trees.
+X, X_test = X.round(1), X_test.round(1)  # So scikit-learn 1.8 and 1.9 grow the same trees.
 boosting = HistGradientBoostingClassifier(class_weight="balanced").fit(X, y)
 boosted = {"boosting": boosting.predict_proba(X_test)[:, 1]}
 boosted["corrected"] = correct_prior(boosted["boosting"], trained_at=0.5, used_at=y.mean())
