@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - imbalanced-learn>=0.14
   - ipykernel>=6.29
   - ipython>=8.18
   - ipywidgets>=8.1,<9
@@ -28,7 +29,6 @@ dependencies:
   - sqlalchemy>=2
   # Tests
   - hypothesis>=6.130
-  - imbalanced-learn>=0.14
   - nbconvert>=7
   - nbval>=0.11
   - pytest>=8.4

@@ -68,11 +68,11 @@ def test_logistic_regression_reaches_the_known_figures(name, expected):
         assert found[measure] == pytest.approx(value, abs=0.002 if measure == "accuracy" else 0.015)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "flights"])
 def test_card_agrees_with_the_data(name):
     data = load(name)
     assert f"\n{len(data.y):,} " in data.card
-    assert f"{data.y.sum()} ({data.y.mean():.1%})" in data.card
+    assert f"{data.y.sum():,} ({data.y.mean():.1%})" in data.card
     for column, missing in data.X.join(data.extra).isna().sum().items():
         assert re.search(rf"^\| `{column}` \|.*\| {missing:,} \|$", data.card, re.MULTILINE)
     headings = re.findall(r"^## (.*)", data.card, re.MULTILINE)
@@ -100,6 +100,23 @@ def test_extra_columns_give_the_label_away():
     told_at = heart.extra["age_when_told"]
     assert heart.y[told_at.notna()].tolist() == [1] * 252
     assert told_at.max() == 80
+
+
+def test_flights_keep_the_flaws_that_their_card_lists():
+    flights = load("flights")
+    assert (flights.X.shape, flights.y.sum()) == ((104_662, 11), 3153)
+    assert list(flights.X.select_dtypes(exclude="number")) == ["carrier", "destination", "weekday"]
+    assert flights.X.nunique().max() <= 255
+    assert flights.y[flights.extra["tail_number"].isna()].tolist() == [1] * 997
+    assert np.array_equal(flights.extra["departure_delay"].isna(), flights.y)
+    each_day = np.bincount(flights.extra["date"].dt.dayofyear, weights=flights.y)[1:]
+    assert len(each_day) == 365
+    assert round(np.sort(each_day)[-10:].sum() / 3153, 2) == 0.27
+
+
+def test_the_order_of_flights_follows_the_timetable_and_not_the_label():
+    flights = load("flights")
+    assert flights.X.set_index([flights.extra["date"], "hour"]).index.is_monotonic_increasing
 
 
 def test_each_load_is_a_fresh_frozen_copy():

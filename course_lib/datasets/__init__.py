@@ -1,4 +1,4 @@
-"""Data for the lessons: real patients that ship with the course, and simulated ones."""
+"""Data for the lessons: real patients and flights, and simulated patients."""
 
 from course_lib.datasets.bundled import Dataset, article_simulation, load
 from course_lib.datasets.simulation import Simulated, simulate_patients

@@ -11,23 +11,24 @@ from course_lib._engine.inputs import Floats
 
 DATA = Path(__file__).parent / "data"
 
-# Each data set, and its columns that give the label away.
+# Each data set, and its columns that must not be features.
 EXTRA_COLUMNS: dict[str, list[str]] = {
     "thyroid": [],
     "diabetes": ["glycohemoglobin"],
     "heart_attack": ["age_when_told"],
     "colon_cancer": [],
+    "flights": ["date", "tail_number", "departure_delay"],
 }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Real patients, one to a row."""
+    """Real patients or flights, one to a row."""
 
     X: pd.DataFrame
     """The features, with NaN where a value is missing."""
     y: NDArray[np.int64]
-    """1 for the rare condition, otherwise 0."""
+    """1 for the rare class, otherwise 0."""
     extra: pd.DataFrame
     """Columns about the same rows that must not be features."""
     card: str
@@ -42,7 +43,7 @@ class Dataset:
 
 
 def load(name: str) -> Dataset:
-    """Return a fresh copy of "thyroid", "diabetes", "heart_attack" or "colon_cancer".
+    """Return a fresh copy of "thyroid", "diabetes", "heart_attack", "colon_cancer" or "flights".
 
     >>> load("thyroid")
     Dataset(3,163 rows, 6 features, 151 positives, prevalence 4.8%)
@@ -70,4 +71,6 @@ def article_simulation() -> tuple[NDArray[np.int64], Floats]:
 
 
 def _read(name: str) -> pd.DataFrame:
+    if name == "flights":  # Too large to ship unpacked, and the only one with text and dates.
+        return pd.read_csv(DATA / "flights.csv.gz", parse_dates=["date"])
     return pd.read_csv(DATA / f"{name}.csv", dtype=float)
