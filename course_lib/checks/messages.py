@@ -45,7 +45,8 @@ def wrapped(text: str) -> str:
 def _results(task: Task, trial: Trial) -> list[str]:
     returned = f"You returned: {shown(trial.got.result)}"
     if task.observe is None:
-        return [returned, f"Expected:     {shown(trial.expected.result)}"]
+        expected = f"Expected:     {shown(trial.expected.result)}"
+        return [returned, expected, *_unseen_difference(task, trial)]
     if trial.got.facts is None:
         return [
             returned,
@@ -56,6 +57,16 @@ def _results(task: Task, trial: Trial) -> list[str]:
         for fact, expected in trial.expected.facts.items()
         if not same(trial.got.facts.get(fact), expected, task.tolerance)
     ]
+
+
+def _unseen_difference(task: Task, trial: Trial) -> list[str]:
+    """Two long lists are cut short, and may then look the same."""
+    got, expected = trial.got.result, trial.expected.result
+    if (text := shown(got)) == shown(expected) and text.endswith(" in all]"):
+        for place, (yours, right) in enumerate(zip(got, expected, strict=False)):
+            if not same(yours, right, task.tolerance):
+                return [f"At position {place} you have {shown(yours)}, and not {shown(right)}."]
+    return []
 
 
 def _hint(task: Task, verdict: Verdict, trial: Trial) -> str:

@@ -66,7 +66,9 @@ explore(
 #
 # ## The map
 #
-# Take the lessons in order. With only one afternoon, take lessons 01, 02, 07 and 08.
+# Take the lessons in order. Part one, lessons 01 to 13, teaches the ideas one at a time. Part two,
+# from lesson 14, uses them all on one real job: which flights will be cancelled? With only one
+# afternoon, take lessons 01, 02, 07 and 08.
 #
 # <!-- generated: lessons -->
 #
@@ -75,7 +77,7 @@ explore(
 # | [01 The accuracy trap](01_accuracy_trap.ipynb) | A colleague has built a model that detects an illness. It is right 93.23% of the time. Is that good? | 45 |
 # | [02 Precision and recall](02_precision_recall.ipynb) | If accuracy can be fooled by one line of code, which metric cannot? | 40 |
 # | [03 Splitting the data](03_splitting_data.ipynb) | Your model has a recall of 0.75 on the test set. What must be true of that test set before you believe the number? | 50 |
-# | [04 Leakage](04_leakage.ipynb) | A model passes its test with top marks, and then fails in the clinic. Who told it the answers? | 45 |
+# | [04 Leakage](04_leakage.ipynb) | A model passes its test with top marks, and then fails in the clinic. Who told it the answers? | 50 |
 # | [05 Weighted loss](05_weighted_loss.ipynb) | Why does training neglect the rare class, and can we make it care? | 40 |
 # | [06 Resampling](06_resampling.ipynb) | If positives are rare, why not make more of them? | 45 |
 # | [07 Thresholds and curves](07_thresholds_and_curves.ipynb) | One model can have high recall or high precision. So how good is the model? | 45 |
@@ -85,6 +87,9 @@ explore(
 # | [11 Comparing models](11_comparing_models.ipynb) | The old model scores 99.2%, and the new one 99.5%. Is the new one really better? | 55 |
 # | [12 Many classes](12_many_classes.ipynb) | With ten classes there are ten recalls. Which one goes in the report? | 45 |
 # | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 40 |
+# | [14 Trees and tuning](14_trees_and_tuning.ipynb) | Which of tomorrow's flights will be cancelled? | 55 |
+# | [15 Rows that travel together](15_rows_that_travel_together.ipynb) | One storm cancels a hundred flights. Is that a hundred pieces of evidence, or one? | 60 |
+# | [16 A model in service](16_a_model_in_service.ipynb) | The model passed its test, and is now used every day. How do you know that it still works? | 50 |
 #
 # <!-- end -->
 #

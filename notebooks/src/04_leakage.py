@@ -1,4 +1,4 @@
-# %% [markdown] given=["45", "0.5"]
+# %% [markdown] given=["50", "0.5"]
 # # 04 · Leakage
 #
 # **A model passes its test with top marks, and then fails in the clinic. Who told it the answers?**
@@ -11,7 +11,7 @@
 # - split by patient and by time;
 # - use cross-validation, and know what its spread does not tell you.
 #
-# The lesson takes about 45 minutes. We judge every model by its balanced accuracy, so the baseline
+# The lesson takes about 50 minutes. We judge every model by its balanced accuracy, so the baseline
 # is always the same: the always-zero rule gets 0.5.
 
 # %%
@@ -531,6 +531,11 @@ ask("04-ranges-hold", ranges, *tally)
 # the model. Repeated patients fool those two less than our copier, and a logistic regression hardly
 # at all, because it cannot remember single rows. The chosen genes fool the logistic regression
 # most. The plain margin is too narrow for all three.
+#
+# We simulated the second and third leaks. Real flights have them too. In
+# [lesson 15](15_rows_that_travel_together.ipynb) one storm lies on both sides of a split, and a
+# harmless-looking column records the outcome. In [lesson 16](16_a_model_in_service.ipynb) a model
+# meets months that are unlike its past.
 #
 # ## Test yourself
 

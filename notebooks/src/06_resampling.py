@@ -527,7 +527,7 @@ scorecard(tests, "prevalence", "recall", "precision", "f1", digits=2)
 #
 # At work, use the package imbalanced-learn. It has `RandomOverSampler`, `RandomUnderSampler` and
 # `SMOTE`, and calls the ratio `sampling_strategy`. Its own pipeline resamples only while it fits,
-# so it is safe in cross-validation:
+# so it is safe in cross-validation. [Lesson 14](14_trees_and_tuning.ipynb) uses it.
 #
 # ```python
 # from imblearn.over_sampling import SMOTE

@@ -492,4 +492,5 @@ ask("13-test-new-clinic")
 
 # %% [markdown]
 # Practise in [exercise set 13](../exercises/13_capstone_audit.ipynb). Then take a model that you
-# have built yourself, and ask it the five questions.
+# have built yourself, and ask it the five questions. Part two leaves the clinic:
+# [lesson 14](14_trees_and_tuning.ipynb) starts on a real job with messy data.

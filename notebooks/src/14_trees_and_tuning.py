@@ -544,10 +544,11 @@ report = {}
 for name, risk in final.items():
     report[name] = {
         "mean risk": f"{risk.mean():.1%}",
-        "Brier": f"{brier_score(y_test, risk):.4f}",
+        "Brier score": f"{brier_score(y_test, risk):.4f}",
         "saving": saving(y_test, risk >= 1 / (1 + 10)),
     }
-print(f"cancelled on the test days: {y_test.mean():.1%}\n{table(report, digits=2)}")
+print(f"cancelled on the test days: {y_test.mean():.1%}")
+print(table(report, digits=2).to_string(col_space=14))
 panels = new_plots(2, height=3)
 for ax, remedy, top in zip(panels, ["plain", "undersample"], [0.16, 0.9], strict=True):
     ax.plot([0, 1], [0, 1], color=BASELINE, linestyle=":", linewidth=1)
@@ -582,9 +583,10 @@ show(
 #   a clear gain.
 # - Check the winner's risks, and recalibrate on held-out days, before you use the cost formula.
 #
-# Our contest used a sample, and settings that were tuned for the plain model. In a short run on all
-# the flights, with the usual `bootstrap=True`, weights gave the trees a small gain on average. And
-# undersampling helped lesson 06's forest. So run the contest on your own data.
+# Our contest used a sample, and settings that were tuned for the plain model. We also ran twenty
+# splits on all the flights, with the usual `bootstrap=True`. Weights gave the forest a very small
+# gain on average, and boosting none. Undersampling helped neither, but it did help lesson 06's
+# forest. So run the contest on your own data.
 #
 # ## Test yourself
 

@@ -4,7 +4,7 @@
 # **One storm cancels a hundred flights. Is that a hundred pieces of evidence, or one?**
 #
 # Lessons 04 and 10 simulated rows that come in groups. Real flights come in days, and that changes
-# which model wins and how sure we can be. You will learn to
+# what a test shows, and how sure we can be. You will learn to
 #
 # - test on whole days, and hunt down a leak that no split removes;
 # - work out how many independent cases 3,153 positives are worth;

@@ -32,7 +32,8 @@ from course_lib.display import audit, table
 # threshold 1/11. Our weather is observed, not forecast, so a real desk would do worse.
 #
 # The model is boosting, as in lesson 14, with small trees. It is **in service** from July on:
-# people use its flags, and we do not train it again. `live` holds those months.
+# people use its flags, and we do not train it again. `live` holds those months. (Unlike lesson 14,
+# we leave early stopping on, so the seed matters a little.)
 
 
 # %%
@@ -171,14 +172,12 @@ def saving_multiplied_out(risk, miss):
 # An evening flight with a risk of only 0.1 is expected to save 1.1, so it goes ahead of the morning
 # flight. This needs calibrated risks (lesson 09): a good order is no longer enough.
 #
-# The folded cell puts each flight's cost of a miss in `miss_cost`, and its expected saving in
-# `worth`. We sort each day by that, and keep at most ten flights whose saving is above 0.
-
-# %% drawing
-miss_cost = np.where(live.hour >= 17, 20, 5)
-worth = (miss_cost + 1) * live.risk - 1
+# `worth` is your formula, multiplied out. We sort each day by it, and keep at most ten flights
+# whose saving is above 0.
 
 # %%
+miss_cost = np.where(live.hour >= 17, 20, 5)
+worth = (miss_cost + 1) * live.risk - 1
 if_flagged = np.where(live.cancelled == 1, miss_cost, -1)  # What each flag really saves.
 for name, flags in {"by risk": listed, "by saving": top_ten(worth) & (worth > 0)}.items():
     print(f"{name}: {flags.sum():,} flags save {if_flagged[flags].sum():,}")
@@ -232,9 +231,10 @@ months = {
 ask("16-october", table(months))
 
 # %% [markdown]
-# A model is **stale** when the link between features and label has changed since it was trained.
-# A change of prevalence alone also lowers precision, as in lesson 09. To tell them apart, ask what
-# precision *July's* recall and false alarm rate would give at *October's* prevalence.
+# A model is **stale** when the features no longer mark the positives as they did in training, so
+# its order gets worse. A change of prevalence alone also lowers precision, as in lesson 09. To tell
+# them apart, ask what precision *July's* recall and false alarm rate would give at *October's*
+# prevalence.
 #
 # **Your turn.** `found` is the share of all flights that are cancelled and flagged. Write the share
 # that are false alarms.
@@ -289,8 +289,9 @@ table({"October": measures(october), "July, shuffled": measures(stale)})
 # precision, but its prevalence is unchanged and its ROC AUC is 0.502.
 #
 # If only the prevalence had changed, recall and the false alarm rate would be as in July. But both
-# fell by about half, so the flights or their weather changed too. We therefore make the direct
-# test. Would a model trained up to September have ranked October better?
+# fell by about half. That may be luck, since two days hold over half of October's cancellations. It
+# may be other weather, or a stale model. So we make the direct test. Would a model trained up to
+# September have ranked October better?
 
 # %%
 fresh = train(X[month <= 9], y[month <= 9])
@@ -300,7 +301,8 @@ print(f"fresh minus old ROC AUC: {gain.estimate:.2f} ({gain.low:.2f} to {gain.hi
 
 # %% [markdown]
 # There is no sign that it would, and other seeds gave small differences in both directions. But the
-# interval is wide: one month cannot prove that nothing changed.
+# interval is wide, because the two models disagree on one stormy day. One month cannot prove that
+# nothing changed.
 #
 # The manager was still right to call. October's mean risk is 0.029, far above its prevalence,
 # and flags with a precision below 1/11 lose money. Lesson 09's prior correction could help, but it
@@ -325,7 +327,7 @@ weeks = by_week(year)
 normal, watched = weeks["no pressure"].loc[:26], weeks["no pressure"].loc[27:]
 
 # %% [markdown]
-# ## A trap: a rule from the textbook
+# ## A rule from the textbook
 #
 # A **warning** tells you to go and look at the model. A textbook rule warns when a week's share is
 # over 3 standard errors from normal. For independent rows, luck almost never does that.
@@ -344,7 +346,7 @@ warned = (watched - normal.mean()).abs() > 3 * error
 #   It is worse. On one wet day, many flights lose the reading at once.
 # - [x] More than half
 #
-# It warns in 21 weeks, and soon nobody would listen. This is lesson 15's mistake again: a week
+# It warns in 21 weeks, and soon nobody would listen. This is lesson 15's trap again: a week
 # holds many flights, but only a few kinds of weather.
 
 # %%
@@ -406,9 +408,9 @@ explore(
 # %% [markdown]
 # For the missing pressure, even the highest limit warns once in the real year. Asking for two weeks
 # in a row removes that warning, and finds the fault one week later. That delay is the price. The
-# share flagged shows the fault less clearly, because it looks like a stormy week. A logistic
-# regression that fills the gaps hardly changed its flags at all. So watch the inputs too. At work,
-# add a lower limit, and stop at once for a value that is impossible.
+# share flagged finds the fault with the quantile 0.9, but never with 1, because the fault looks
+# like a stormy week. A logistic regression that fills the gaps hardly changed its flags at all. So
+# watch the inputs too. At work, add a lower limit, and stop at once for a value that is impossible.
 #
 # No such signal can see our shuffled July: its inputs and flags were unchanged. **Only labels show
 # that a model is still right.**
@@ -498,8 +500,9 @@ audit(
 #
 # > The list found 119 of 1,473 cancellations, with 878 false alarms. We cannot yet show that it
 # > pays. Without the limit of ten a day it would have saved more, so we suggest a trial with extra
-# > staff on bad days. In October few flights were cancelled, and a newer model did no better.
-# > These results use the observed weather. Test with real forecasts before you spend money.
+# > staff on bad days. In October few flights were cancelled, and we could not show that a newer
+# > model does better. These results use the observed weather. Test with real forecasts before you
+# > spend money.
 #
 # ## Takeaways
 #

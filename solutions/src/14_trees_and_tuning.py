@@ -262,11 +262,11 @@ cases(
 )
 
 
-def _gap_model(carrier, gust, y, train, *, indicator=True, scale=True, leak="", **encoding):
+def _gap_model(carrier, gust, y, train, *, indicator=True, scale=True, leak="", fill_with="median"):
     X = pd.DataFrame({"carrier": carrier, "gust": gust})
-    imputer = SimpleImputer(strategy="median", add_indicator=indicator)
+    imputer = SimpleImputer(strategy=fill_with, add_indicator=indicator)
     fill = make_pipeline(imputer, StandardScaler() if scale else "passthrough")
-    encode = OneHotEncoder(handle_unknown="ignore", **encoding)
+    encode = OneHotEncoder(handle_unknown="ignore")
     prepare = make_column_transformer((encode, ["carrier"]), (fill, ["gust"]))
     columns = prepare.fit(X if leak else X[train]).transform(X)
     rows = train | (leak == "all")
@@ -276,6 +276,11 @@ def _gap_model(carrier, gust, y, train, *, indicator=True, scale=True, leak="", 
 @mistake("The model cannot see where the gaps were. Give the imputer `add_indicator=True`.")
 def no_indicator(carrier, gust, y, train):
     return _gap_model(carrier, gust, y, train, indicator=False)
+
+
+@mistake('`SimpleImputer` fills with the mean, unless you give it `strategy="median"`.')
+def filled_with_the_mean(carrier, gust, y, train):
+    return _gap_model(carrier, gust, y, train, fill_with="mean")
 
 
 @mistake("The numbers are not scaled. Put `StandardScaler()` after the imputer.")
@@ -385,6 +390,22 @@ def _cost(y, flags, miss):
 @mistake("You flagged at 0.5, as `predict` does. Use the threshold of the cost formula.")
 def threshold_left_at_half(X, y, week, depth, miss):
     return _cost(y, _tree_risks(X, y, week, depth) > 0.5, miss)
+
+
+@mistake("You flagged from 0.5 on. Use the threshold of the cost formula.")
+def threshold_typed_as_half(X, y, week, depth, miss):
+    return _cost(y, _tree_risks(X, y, week, depth) >= 0.5, miss)
+
+
+@mistake("The cost formula divides by the sum of both costs, and not by the miss alone.")
+def threshold_without_false_alarm(X, y, week, depth, miss):
+    return _cost(y, _tree_risks(X, y, week, depth) >= 1 / miss, miss)
+
+
+@mistake("That is the cost of the last week. Add up all the weeks.")
+def last_week_only(X, y, week, depth, miss):
+    last = week == week.max()
+    return _cost(y[last], _tree_risks(X, y, week, depth)[last] >= 1 / (1 + miss), miss)
 
 
 @mistake("The tree trained on the flights that it judges. Fit it on the other weeks only.")

@@ -268,7 +268,7 @@ cases(
         _drifting_months(np.random.default_rng(1), rows=30, months=5, start=3),
     ],
     draw=_drifting_months,
-    tolerance=0.001,
+    tolerance=0.01,  # scikit-learn's logistic regression passes too.
 )
 
 
@@ -395,6 +395,12 @@ def precision_for_recall(y, flags, helped):
 @mistake("You divided by the recorded positives. Without help, there would have been more.")
 def divided_by_recorded_positives(y, flags, helped):
     return y[(flags == 1) & (helped == 0)].mean() * flags.sum() / y.sum()
+
+
+@mistake("Unflagged flights got no help either, but the control group holds only flagged ones.")
+def unflagged_in_control_group(y, flags, helped):
+    found = y[helped == 0].mean() * flags.sum()
+    return found / (found + y[flags == 0].sum())
 
 
 @also_right

@@ -186,3 +186,9 @@ def test_the_grader_names_a_slip_from_the_results_alone():
 def test_a_shortlist_is_shown_as_a_list():
     task = find_task("02-shortlist")
     assert explain(task, judge(task, lambda *_: [])).endswith("Expected:     [0, 1]")
+
+
+def test_long_lists_that_look_the_same_get_their_first_difference_named():
+    task = replace(find_task("05-weight-for-risk"), answer=lambda _: list(range(40)), mistakes=[])
+    verdict = judge(task, lambda _: [*range(30), 7, *range(31, 40)])
+    assert explain(task, verdict).endswith("At position 30 you have 7, and not 30.")
