@@ -15,6 +15,7 @@ PARTS = {
     "groups": ("Rows in groups", "benchmarks.groups:run_coverage"),
     "group-speed": ("Speed with groups", "benchmarks.groups:run_speed"),
     "audit": ("False verdicts of the audit", "benchmarks.audit:run"),
+    "study": ("The project's marks", "benchmarks.study:run"),
     "speed": ("Speed", "benchmarks.speed:run_speed"),
     "scale": ("Time and memory at ten times the size", "benchmarks.speed:run_scale"),
     "slider": ("Slider", "benchmarks.slider:run"),

@@ -15,6 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+Lesson = Annotated[str, typer.Argument(help="An exercise set's number, such as 05, or `project`.")]
 
 
 @contextmanager
@@ -71,7 +72,7 @@ def build(
 
 @app.command()
 def grade(
-    lesson: Annotated[str, typer.Argument(help="The exercise set's number, such as 05.")],
+    lesson: Lesson,
     submissions: Annotated[
         Path,
         typer.Argument(help="A platform's download, zipped or not, or any notebooks."),
@@ -97,7 +98,7 @@ def grade(
 
 @app.command()
 def remove(
-    lesson: Annotated[str, typer.Argument(help="The exercise set's number, such as 05.")],
+    lesson: Lesson,
     student: Annotated[str, typer.Argument(help="The name or the id in grades.csv.")],
     out: Annotated[Path, typer.Option(help="The output folder of `course grade`.")],
 ) -> None:
@@ -135,3 +136,17 @@ def export(
 
     with plain_errors():
         export_marks(folder, sheet, column)
+
+
+@app.command()
+def project(
+    sheet: Annotated[
+        Path, typer.Argument(help="Canvas's or Moodle's sheet as CSV, or one name on each line.")
+    ],
+    out: Annotated[Path, typer.Option(help="The folder for the handouts, and later the grades.")],
+) -> None:
+    """Write a study of their own for each student. A rerun adds only those who are new."""
+    from course_tools.project.handouts import write_handouts
+
+    with plain_errors():
+        write_handouts(sheet, out)

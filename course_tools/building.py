@@ -31,7 +31,8 @@ def _targets(root: Path, lessons: list[str]) -> Iterator[tuple[Path, Any, bool]]
     for source in of_lessons(sources, lessons):
         notebook, name = read_source(source), f"{source.stem}.ipynb"
         folder = source.parent.parent
-        blank = blank_exercise(notebook) if folder.name == "solutions" else None
+        is_set = any("check" in cell.metadata for cell in notebook.cells)
+        blank = blank_exercise(notebook) if is_set else None
         yield folder / name, notebook, True
         if blank:
             yield root / "exercises" / name, blank, False

@@ -28,11 +28,11 @@ def write_notebook(notebook: Any, path: Path) -> None:
     write_whole(path, nbformat.writes(notebook) + "\n")  # type: ignore[no-untyped-call]
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Write the whole file or, if interrupted, none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(text.encode("utf-8", "replace"))
+    partial.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
     partial.replace(path)
 
 

@@ -7,8 +7,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
-SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
+TAUGHT = LESSONS[1:-1]  # The first lesson is a tour, and the last a study. Neither has a set.
+*SOLUTIONS, WORKED_STUDY = sorted(ROOT.glob("solutions/*.ipynb"))
 EXERCISES = sorted(ROOT.glob("exercises/*.ipynb"))
+EXECUTED = [*LESSONS, *SOLUTIONS, WORKED_STUDY]
 
 
 def each(paths):

@@ -29,7 +29,8 @@ MAY_IMPORT = {
     "datasets": {"core"},
     "checks": {"core", "auditing", "datasets"},
     "display": {"core", "auditing", "datasets"},
-    "course_tools": {"core", "auditing", "datasets", "checks", "display"},
+    "study": {"core"},
+    "course_tools": {"core", "auditing", "datasets", "checks", "display", "study"},
     "commands": {"course_tools"},  # Installed `course` scripts point here.
 }
 

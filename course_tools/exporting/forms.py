@@ -7,7 +7,7 @@ import re
 from course_tools.errors import CourseError
 from course_tools.exporting.sheets import AGAIN, Row, Sheet
 from course_tools.grading.folder import Record
-from course_tools.grading.spreadsheet import FORMULA
+from course_tools.text import FORMULA
 
 TIME = re.compile(r"'?-|.*(\d{4}|\d:\d\d).*")
 # Moodle spells the month out. It would take Excel's 01/10/2026 for a day in January.
@@ -57,9 +57,12 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) and cell != "-" else cell
 
 
-def moodle_name(row: Row) -> str:
-    name = " ".join(re.findall(r"[^\W_]+", row.name[:60])) or "Participant"
-    return f"{name}_{row.id}_assignsubmission_file/feedback.html"
+def file_name(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name[:60])) or "Participant"
+
+
+def moodle_folder(name: str, id: str) -> str:
+    return f"{file_name(name)}_{id}_assignsubmission_file"
 
 
 def canvas_name(record: Record) -> str:

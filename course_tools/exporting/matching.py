@@ -39,12 +39,12 @@ def rivals(matches: dict[str, Match]) -> dict[str, list[str]]:
 
 def resembling(record: Record, sheet: Sheet) -> list[Row]:
     """The rows that may be this student's. That is too little to send a mark on."""
-    name = _letters(record.name)
+    name = letters_of(record.name)
     return [
         row
         for row in sheet.rows
         if (record.old and row.id == record.id)
-        or (name and name in map(_letters, _spellings(row.name)))
+        or (name and name in map(letters_of, _spellings(row.name)))
     ]
 
 
@@ -80,7 +80,7 @@ def _match(record: Record, sheet: Sheet, groups: dict[str, list[Row]]) -> Match:
         if row.id == record.id:
             # While Moodle hides names, it calls everyone "Participant", as in the first cell.
             names = row.name, row.cells[0], row.cells[0].removesuffix(row.id)
-            if _letters(record.name) in map(_letters, names) or not (row.name or groups):
+            if letters_of(record.name) in map(letters_of, names) or not (row.name or groups):
                 return [row], ""
             if groups:  # A group's folder looks like a student's, and its id like anyone's.
                 return [], "This is group work, and no row of the sheet names this group."
@@ -102,5 +102,5 @@ def _plain(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).replace("_", " ").split())
 
 
-def _letters(name: str) -> str:
+def letters_of(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

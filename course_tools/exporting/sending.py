@@ -7,13 +7,15 @@ from pathlib import Path
 
 from course_tools.errors import CourseError
 from course_tools.exporting.columns import marks_column, number
-from course_tools.exporting.forms import canvas_name, marks_table, moodle_name
+from course_tools.exporting.forms import canvas_name, marks_table, moodle_folder
 from course_tools.exporting.matching import match_class, resembling, rivals
 from course_tools.exporting.sheets import Row, Sheet
 from course_tools.grading import pages
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Folder
-from course_tools.grading.reporting import read_class, say
+from course_tools.grading.reporting import read_class
+from course_tools.material import write_whole
+from course_tools.text import say
 
 
 def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | None) -> None:
@@ -55,9 +57,8 @@ def send(folder: Folder, exercises: ExerciseSet, sheet: Sheet, wanted: str | Non
                     said.append(f"{result.total:g} replaces the mark {old} on line {row.line}.")
                 marks.append((row, result.total))
                 if sheet.platform == "Moodle":
-                    files[moodle_name(row)] = pages.feedback_page(
-                        result, record, comments, exercises
-                    )
+                    name = f"{moodle_folder(row.name, row.id)}/feedback.html"
+                    files[name] = pages.feedback_page(result, record, comments, exercises)
             if sheet.platform == "Canvas" and (anonymous or (marks and marks[-1][0] in rows)):
                 if name := canvas_name(record):
                     notebook = pages.feedback_notebook(result, record, comments, exercises)
@@ -105,5 +106,4 @@ def _write(upload: Path, table: str, files: dict[str, str]) -> None:
         (upload / name).unlink(missing_ok=True)
     for name, content in contents.items():
         if content:
-            (partial := upload / f".{name}.partial").write_bytes(content)
-            partial.replace(upload / name)
+            write_whole(upload / name, content)

@@ -16,6 +16,10 @@ CANVAS_ID = re.compile(r"(\d+)(?:[.,]00?)?")
 MOODLE_ID = re.compile(r"[^\W\d]\D*(\d+)")  # "Participant 11", in the teacher's language.
 
 
+class NoPlatform(CourseError):
+    """The file is readable, but no platform wrote it."""
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
@@ -46,7 +50,7 @@ def read_sheet(path: Path) -> Sheet:
     elif any(MOODLE_ID.fullmatch(cells[0]) for _, cells in lines):
         sheet = _moodle(path, headings, lines)
     else:
-        raise CourseError(
+        raise NoPlatform(
             f"{path} is neither a Canvas gradebook, with the headings Student, ID and Section, nor "
             "a Moodle grading worksheet, whose rows start like 'Participant 11'. Download one."
         )

@@ -1,22 +1,21 @@
 """Grade the students whose work has changed, several at a time."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from course_lib.checks.catalogue import tasks_of
 from course_tools.grading.choosing import admit
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import REMOVED, Folder, Record
 from course_tools.grading.gradebook import copy_manual_marks, notebook_path, read_marks, save_marks
+from course_tools.grading.outcomes import Run
 from course_tools.grading.platforms import Sent, lead
 from course_tools.grading.rebuilding import rebuild
 from course_tools.grading.repairs import differences, mend_cells, origins_of
-from course_tools.grading.running import Run, run_notebook
-from course_tools.grading.sandbox import Sandbox
 from course_tools.grading.students import Student
 from course_tools.grading.uploads import Upload
 from course_tools.grading.written import written_answers
@@ -34,12 +33,11 @@ def grade_students(
     students: dict[str, Student],
     exercises: ExerciseSet,
     folder: Folder,
-    sandbox: Sandbox,
+    examine: Callable[[Job, threading.Event], Run],
     jobs: int,
 ) -> list[str]:
     """Return whose notebooks were run. Threads only tend workers; this one does all writing."""
     batch = Batch(exercises, folder)
-    tasks_of(exercises.lesson)  # Loaded once, before the threads need it.
     running: dict[Future[Run], Job] = {}
     cancelled = threading.Event()
     ran = []
@@ -58,11 +56,7 @@ def grade_students(
         try:
             for key, student in students.items():
                 if job := batch.prepare(key, student):
-                    seed = folder.seed_of(key)
-                    future = pool.submit(
-                        run_notebook, job.upload, exercises, seed, sandbox, cancelled
-                    )
-                    running[future] = job
+                    running[pool.submit(examine, job, cancelled)] = job
                     ran.append(key)
                 else:
                     progress.advance(bar)
@@ -116,7 +110,9 @@ class Batch:
             cells, mends = mend_cells(upload.cells, exercises)
             origins = origins_of(cells, exercises)
             written, pictures, gathered = written_answers(cells, origins, exercises)
-            repairs = [*upload.repairs, *mends, *gathered, *differences(cells, origins, exercises)]
+            repairs = [*upload.repairs, *mends, *gathered]
+            if not exercises.is_project:  # Its plan is the student's to change.
+                repairs += differences(cells, origins, exercises)
             answers = written | {task: outcome.code for task, outcome in run.outcomes.items()}
             given = {cell.source for cell in exercises.cells}
             own = [cell for cell in cells if cell.source not in given]
@@ -145,7 +141,10 @@ class Batch:
             answers=answers,
             pictures=pictures,
             feedback={task: outcome.feedback for task, outcome in outcomes},
-            mistakes={task: outcome.mistake for task, outcome in outcomes if outcome.mistake},
+            mistakes=run.mistakes,
+            told=run.told,
+            study=run.study,
+            traps=run.traps,
             crashed=[task for task, outcome in outcomes if outcome.crashed],
             stopped=[task for task, outcome in outcomes if outcome.stopped],
             blank=[task for task, outcome in outcomes if outcome.blank] + blank,

@@ -16,6 +16,7 @@ from course_tools.grading.folder import Record
 from course_tools.grading.platforms import Sent, lead
 from course_tools.grading.students import Student
 from course_tools.grading.uploads import Unreadable, Upload, is_notebook, read_upload
+from course_tools.project.plan import MEMO
 
 HELPERS = {".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".npz"}
 OTHER_SET = "is exercise set"
@@ -227,12 +228,16 @@ def refuse_other_lesson(students: list[Student], exercises: ExerciseSet) -> None
 
 def _mismatch(upload: Upload, exercises: ExerciseSet) -> str:
     """A lesson's steps and questions have its set's number too, so the whole id must fit."""
+    if exercises.is_project and any(cell.records for cell in upload.cells):
+        return ""
     text = "\n".join(cell.source for cell in upload.cells)
     ids = {cell.grade_id for cell in upload.cells} | set(CALLED_ID.findall(text))
     sets = set(re.findall(r"^# Exercise set (\d\d)", text, re.MULTILINE))
     if exercises.lesson in sets or any({q.id, q.answer_id} & ids for q in exercises.questions):
         return ""
     lessons = _lessons_by_sign()
+    if MEMO in ids:
+        return f"is the project, not {exercises.called}"
     sets |= {name[:2] for name in ids - set(lessons) if re.match(r"\d\d-", name)}
     if others := sets - {exercises.lesson}:
         return f"{OTHER_SET} {min(others)}, not {exercises.lesson}"
@@ -241,10 +246,10 @@ def _mismatch(upload: Upload, exercises: ExerciseSet) -> str:
     signs = [] if re.search(rf"\bdef ({functions})\(", text) else sorted(ids)
     for sign in [text.partition("\n")[0], *signs]:
         if sign in lessons:
-            return f"is the lesson {lessons[sign]}, not exercise set {exercises.lesson}"
+            return f"is the lesson {lessons[sign]}, not {exercises.called}"
     if re.search(rf"\b({functions})\s*[(=]", text):
         return ""
-    return f"holds no task of exercise set {exercises.lesson}"
+    return f"holds no task of {exercises.called}"
 
 
 @cache

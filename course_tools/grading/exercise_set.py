@@ -3,12 +3,16 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from course_lib.checks.catalogue import MATERIAL, PACKAGE, sources_of
+from course_lib.checks.catalogue import MATERIAL, PACKAGE, sources_of, tasks_of
+from course_lib.checks.task import Task
+from course_lib.study.marking import POINTS, TITLES
 from course_tools.errors import CourseError
 from course_tools.grading.uploads import Cell, cell_from
 from course_tools.material import of_lessons, read_notebook
+from course_tools.project.plan import MEMO, PROJECT, blank_plan, markers_notebook, model_memo
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\d\d-[\w-]+)["']\s*,\s*(\w+)\s*\)""")
 
@@ -31,8 +35,8 @@ class Question:
 @dataclass(frozen=True)
 class ExerciseSet:
     name: str
-    notebook: Any
-    cells: list[Cell]
+    notebook: Any  # As the marker sees it, before the answers are put in.
+    cells: list[Cell]  # As the student got them.
     questions: list[Question]
     shown: dict[int, list[Any]]  # What each question's demonstrations show, by the cell's place.
     digest: str  # Changes with the set or its checks, so that the class is graded again.
@@ -40,6 +44,18 @@ class ExerciseSet:
     @property
     def lesson(self) -> str:
         return self.name.partition("_")[0]
+
+    @property
+    def is_project(self) -> bool:
+        return self.name == PROJECT
+
+    @property
+    def called(self) -> str:
+        return "the project" if self.is_project else f"exercise set {self.lesson}"
+
+    @property
+    def checks(self) -> list[Task]:
+        return [] if self.is_project else tasks_of(self.lesson)
 
     @property
     def title(self) -> str:
@@ -60,6 +76,8 @@ class ExerciseSet:
 
 
 def load_set(lesson: str) -> ExerciseSet:
+    if lesson.lower() == PROJECT:
+        return _project()
     path = of_lessons(sorted(MATERIAL.glob("exercises/*.ipynb")), [lesson])[0]
     notebook = read_notebook(path)
     cells = [cell_from(cell) for cell in notebook.cells]
@@ -90,6 +108,23 @@ def load_set(lesson: str) -> ExerciseSet:
         if cells[place].kind == "code" and notebook.cells[place].source in outputs
     }
     code = [*sorted(PACKAGE.glob("checks/*.py")), sources_of(path.name[:2])[0]]
-    content = repr([cells, questions, *(file.read_text(encoding="utf-8") for file in code)])
-    digest = hashlib.sha256(content.encode()).hexdigest()
+    digest = _digest(cells, questions, code)
     return ExerciseSet(path.stem, notebook, cells, questions, shown, digest)
+
+
+def _project() -> ExerciseSet:
+    cells, memo = [cell_from(cell) for cell in blank_plan().cells], model_memo()
+    questions = [
+        Question(f"17-{name}", TITLES[name], points, range(0), "hand_in", "")
+        for name, points in POINTS.items()
+    ]
+    span = range(len(cells) - 2, len(cells))
+    rubric = "**Rubric.**" + memo.source.partition("**Rubric.**")[2]  # Each memo has other facts.
+    questions.append(Question(MEMO, "The memo", memo.metadata.points, span, "", rubric))
+    digest = _digest(cells, questions, sorted(PACKAGE.glob("study/*.py")))
+    return ExerciseSet(PROJECT, markers_notebook(), cells, questions, {}, digest)
+
+
+def _digest(cells: list[Cell], questions: list[Question], code: list[Path]) -> str:
+    content = repr([cells, questions, *(file.read_text(encoding="utf-8") for file in code)])
+    return hashlib.sha256(content.encode()).hexdigest()

@@ -59,6 +59,8 @@ class Record:
     feedback: dict[str, str] = field(default_factory=dict)
     mistakes: dict[str, str] = field(default_factory=dict)
     crashed: list[str] = field(default_factory=list)
+    study: str = ""  # In the project: the code of the study that was marked.
+    traps: list[str] = field(default_factory=list)  # What its feedback reveals.
     changed_since_marked: list[str] = field(default_factory=list)
     outdated_comments: dict[str, str] = field(default_factory=dict)  # As the answer changed.
 
@@ -177,6 +179,10 @@ def _locked(path: Path) -> Iterator[None]:
         yield
 
 
+def _called(lesson: str) -> str:
+    return f"lesson {lesson}" if lesson.isdigit() else f"the {lesson}"
+
+
 def _read_settings(settings: Path, lesson: str) -> dict[str, Any]:
     try:
         stored = json.loads(settings.read_bytes())
@@ -187,8 +193,8 @@ def _read_settings(settings: Path, lesson: str) -> dict[str, Any]:
             )
         if stored["lesson"] != lesson:
             raise CourseError(
-                f"{settings.parent} holds the grades of lesson {stored['lesson']}, and is "
-                f"unchanged. Give lesson {lesson} a folder of its own, such as "
+                f"{settings.parent} holds the grades of {_called(stored['lesson'])}, and is "
+                f"unchanged. Give {_called(lesson)} a folder of its own, such as "
                 f"--out {settings.parent / lesson}"
             )
         return {**stored, "seed": str(stored["seed"])}

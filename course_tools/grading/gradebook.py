@@ -22,7 +22,6 @@ from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import compute_checksum, determine_grade
 from sqlalchemy import URL
 
-from course_lib.checks.catalogue import tasks_of
 from course_tools.errors import CourseError
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Folder, Record
@@ -45,8 +44,8 @@ class Entry:
 
 
 def prepare_gradebook(folder: Folder, exercises: ExerciseSet) -> None:
-    checked = {task.id: task.points for task in tasks_of(exercises.lesson)}
-    if checked != {task.id: task.points for task in exercises.tasks}:
+    checked = {task.id: task.points for task in exercises.checks}
+    if not exercises.is_project and checked != {task.id: task.points for task in exercises.tasks}:
         raise CourseError(
             f"Exercise set {exercises.lesson} and its checks differ in their tasks or points. "
             "Make them agree, and run `course build`."

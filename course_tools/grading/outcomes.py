@@ -49,3 +49,15 @@ class Sitting:
     def best(self, task: Question) -> Outcome:
         found = [self.checked.get(task.id), *self.others.get(task.id, [])]
         return max(filter(None, found), key=lambda outcome: outcome.rank, default=NO_ANSWER)
+
+
+@dataclass
+class Run:
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)  # The instructor should read these.
+    repairs: list[str] = field(default_factory=list)
+    mistakes: dict[str, str] = field(default_factory=dict)
+    failure: str = ""
+    told: list[str] = field(default_factory=list)  # What the student may read of the failure.
+    study: str = ""  # These two are the project's.
+    traps: list[str] = field(default_factory=list)

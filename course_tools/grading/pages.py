@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import jinja2
 
-from course_lib.checks.catalogue import tasks_of
 from course_lib.display.pictures import Picture, show
 from course_lib.display.style import BLUE, ORANGE, SKY, new_plot
+from course_lib.study.traps import TRAPS
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Record
 from course_tools.grading.rebuilding import WRAPPED, build, past_markdown
@@ -82,6 +82,8 @@ def feedback_page(
         most=exercises.points,
         result={key: getattr(result, key) for key in ("name", "id", "status", "total", "told")},
         questions=questions,
+        is_project=exercises.is_project,
+        traps=record.traps,
         in_notebook=in_notebook,
         wrapped=WRAPPED,
     )
@@ -96,7 +98,8 @@ def class_report(results: list[Result], exercises: ExerciseSet, notices: list[st
         full, none = sum(p >= question.points for p in points), sum(p <= 0 for p in points)
         counts = [full, len(points) - full - none, none, len(scored) - len(points)]
         rows.append((question, mean(points) if points else None, counts))
-    hints = {(t.id, m.name): m.hint for t in tasks_of(exercises.lesson) for m in t.mistakes}
+    hints = {(t.id, m.name): m.hint for t in exercises.checks for m in t.mistakes}
+    hints |= {(f"Trap: {name}", trap.title): trap.advice for name, trap in TRAPS.items()}
     holders = defaultdict(list)
     for result in scored:
         for pair in result.mistakes.items():

@@ -18,7 +18,7 @@ DOCUMENTS = {".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".pages",
 # What people call the work, or a pile of it, and never a student.
 WORDS = (
     "assignment|class|course|data|download|draft|exercise|final|homework|hw|late|lesson|my|"
-    "notebook|ps|section|set|solution|submissions|submitted|untitled|week|work"
+    "notebook|project|ps|section|set|solution|study|submissions|submitted|untitled|week|work"
 )
 
 

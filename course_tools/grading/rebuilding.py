@@ -35,8 +35,8 @@ def rebuild(
     # From the solution, since formgrader would obey any HTML in the student's saved outputs.
     for place, outputs in exercises.shown.items():
         notebook.cells[place].outputs = outputs
-    cells = {given.grade_id: c for given, c in zip(exercises.cells, notebook.cells, strict=True)}
-    for question in reversed(exercises.questions):  # So that an insertion moves no later place.
+    cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in notebook.cells}
+    for question in exercises.questions:
         answer = answers[question.id]
         if answer:
             cells[question.answer_id].source = (
@@ -46,7 +46,7 @@ def rebuild(
             cells[question.id].outputs = _outputs(outcomes[question.id])
         else:
             rubric = build.new_markdown_cell(f"### For the marker only\n\n{question.rubric}")
-            notebook.cells.insert(question.cells.stop, rubric)
+            notebook.cells.insert(notebook.cells.index(cells[question.id]) + 1, rubric)
     notebook.cells[0].source += f"\n\n{PADDING}"  # Formgrader leaves tables unstyled.
     seen = {picture for listed in pictures.values() for picture in listed}
     unused = [

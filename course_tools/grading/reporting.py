@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import typer
-
 from course_tools.grading.download import File
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.folder import Folder, Record
@@ -12,6 +10,7 @@ from course_tools.grading.pages import class_report, feedback_page, outdated_com
 from course_tools.grading.results import Result, result_of
 from course_tools.grading.spreadsheet import write_grades
 from course_tools.material import write_whole
+from course_tools.text import one_line, say
 
 
 def read_class(
@@ -19,13 +18,18 @@ def read_class(
 ) -> list[tuple[Result, Record, dict[str, str]]]:
     """Each student's result, record and comments, as the gradebook has them now."""
     marks, comments = read_marks(folder), read_comments(folder)
-    students = []
-    for key, record in folder.records().items():
+    students, records = [], folder.records()
+    for key, record in records.items():
         own = {q.answer_id: comments.get((key, q.answer_id), "") for q in exercises.questions}
         result = result_of(key, record, marks[key], exercises)
         result.notices.extend(
             f"Your comment on {question} is about an earlier answer. Edit or delete it."
             for question in outdated_comments(record, own, exercises)
+        )
+        result.notices.extend(
+            f"{other.label} answers the same study, {record.study}."
+            for other in records.values()
+            if record.study and other.study == record.study and other is not record
         )
         students.append((result, record, own))
     return students
@@ -54,9 +58,11 @@ def report(folder: Folder, exercises: ExerciseSet, ran: list[str], strays: list[
     log = folder.path / "log.txt"
     seen = set(log.read_text("utf-8", "replace").splitlines()) if log.exists() else set()
     # Work that was just graded can earn the same notice afresh.
-    seen -= {_line(f"{r.label}: {notice}") for r in results if r.key in ran for notice in r.notices}
-    write_whole(log, "".join(f"{_line(text)}\n" for text in notices + repairs))
-    for notice in (new := [notice for notice in notices if _line(notice) not in seen]):
+    seen -= {
+        one_line(f"{r.label}: {notice}") for r in results if r.key in ran for notice in r.notices
+    }
+    write_whole(log, "".join(f"{one_line(text)}\n" for text in notices + repairs))
+    for notice in (new := [notice for notice in notices if one_line(notice) not in seen]):
         say(notice)
     if standing := len(notices) - len(new):
         say(f"{standing} earlier notice(s) still stand. Read them in report.html or log.txt.")
@@ -82,12 +88,3 @@ def _doubled(results: list[Result]) -> list[str]:
         for result in results
         if ids and ids[result.id] != 1
     ]
-
-
-def _line(text: str) -> str:
-    """A file's name must not start a line of its own or steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def say(text: str) -> None:
-    typer.echo(_line(text), file=typer.get_text_stream("stdout", errors="backslashreplace"))

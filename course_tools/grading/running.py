@@ -2,12 +2,12 @@
 
 import re
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from course_tools.grading.demonstrations import without_unused
 from course_tools.grading.examiner import Examiner
 from course_tools.grading.exercise_set import ExerciseSet, Question
-from course_tools.grading.outcomes import FOR_THE_MARKER, Outcome, Problem, Sitting
+from course_tools.grading.outcomes import FOR_THE_MARKER, Outcome, Problem, Run, Sitting
 from course_tools.grading.process import NoWorker
 from course_tools.grading.repairs import mend_cells, with_lost_cells
 from course_tools.grading.sandbox import Sandbox
@@ -19,14 +19,6 @@ MISSING_PIECE = {"NameError", "AttributeError", "FileNotFoundError"}
 # Errors that the student's own computer may not have given.
 OUTSIDE = {"ImportError", "ModuleNotFoundError", "FileNotFoundError", "PermissionError"}
 OUTSIDE |= {"OSError", "URLError", "ConnectionError", "EOFError"}
-
-
-@dataclass
-class Run:
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    doubts: list[str] = field(default_factory=list)  # The instructor should read these.
-    repairs: list[str] = field(default_factory=list)
-    failure: str = ""
 
 
 def run_notebook(
@@ -52,6 +44,8 @@ def run_notebook(
         if best.points < task.points:
             best = _explained(best, task, sittings[-1].problems)
         run.outcomes[task.id] = best
+        if best.mistake:
+            run.mistakes[task.id] = best.mistake
         run.doubts += [f"{task.id}: {doubt}" for doubt in _doubts(task, best, plain, upload)]
     return run
 

@@ -4,17 +4,14 @@ import csv
 import hashlib
 import io
 import itertools
-import re
 from pathlib import Path
 
 from course_tools.errors import CourseError
 from course_tools.grading.exercise_set import ExerciseSet
 from course_tools.grading.results import Result
 from course_tools.material import write_whole
+from course_tools.text import as_text
 
-FORMULA = re.compile(r"\s*[-=+@\uff0b\uff0d\uff1d\uff20]|[\t\r\n]")
-# Excel would drop leading zeros, round a long number, or see a date.
-ALTERED = re.compile(r"0\d+|\d{12,}|\d+([-./:Ee]\d+)+")
 OFFICE_LOCKS = ["~$grades.csv", ".~lock.grades.csv#"]
 
 
@@ -52,10 +49,6 @@ def _table(results: list[Result], exercises: ExerciseSet) -> str:
     rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for result in results:
         numbers = [result.total, exercises.points, *map(result.points.get, questions)]
-        words = [_as_text(result.name), _as_text(result.id), result.late, result.status]
+        words = [as_text(result.name), as_text(result.id), result.late, result.status]
         rows.writerow([*words, *(int(n) if n is not None and n % 1 == 0 else n for n in numbers)])
     return text.getvalue()
-
-
-def _as_text(name: str) -> str:
-    return f"'{name}" if FORMULA.match(name) or ALTERED.fullmatch(name) else name

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from course_lib.study.answer import RECORD
 from course_tools.grading import limits
 from course_tools.grading.download import READ_ERRORS, File
 
@@ -27,6 +28,7 @@ class Cell:
     grade_id: str = ""
     said_right: bool = False  # Its saved output has a line that starts with "RIGHT.".
     pictures: tuple[str, ...] = ()  # Pasted into it, as checked PNG, JPEG or GIF data URLs.
+    records: tuple[str, ...] = ()  # What `hand_in` left in its output.
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Upload:
 
     @property
     def digest(self) -> str:
-        extras = [picture for cell in self.cells for picture in cell.pictures]
+        extras = [extra for cell in self.cells for extra in cell.pictures + cell.records]
         extras += [f"{n} {hashlib.sha256(b).hexdigest()}" for n, b in sorted(self.helpers.items())]
         if not extras:
             return self.text_digest
@@ -98,7 +100,9 @@ def cell_from(stored: Any) -> Cell:
     # Word processors and web pages leave invisible characters that Python rejects.
     text = re.sub("[\0\ufeff\u200b]", "", text).replace("\xa0", " ")
     kind = str(_field(stored, "cell_type") or "code")
-    printed = (_text(_field(output, "text")) for output in _items(_field(stored, "outputs")))
+    outputs = _items(_field(stored, "outputs"))
+    printed = (_text(_field(output, "text")) for output in outputs)
+    shown = "\n".join(_text(_field(output, "data", "text/plain")) for output in outputs)
     pasted = [_text(v) for bundle in _items(_field(stored, "attachments")) for v in _items(bundle)]
     pasted += DATA_URL.findall(text) if kind != "code" else []
     return Cell(
@@ -108,6 +112,7 @@ def cell_from(stored: Any) -> Cell:
         str(_field(stored, "metadata", "nbgrader", "grade_id") or ""),
         any(re.search(r"^RIGHT\.", output, re.MULTILINE) for output in printed),
         tuple(dict.fromkeys(filter(None, map(_picture, pasted)))),
+        tuple(RECORD.findall(shown)),
     )
 
 

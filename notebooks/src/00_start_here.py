@@ -90,6 +90,7 @@ explore(
 # | [14 Trees and tuning](14_trees_and_tuning.ipynb) | Which of tomorrow's flights will be cancelled? | 55 |
 # | [15 Rows that travel together](15_rows_that_travel_together.ipynb) | One storm cancels a hundred flights. Is that a hundred pieces of evidence, or one? | 60 |
 # | [16 A model in service](16_a_model_in_service.ipynb) | The model passed its test, and is now used every day. How do you know that it still works? | 50 |
+# | [17 Your own study](17_your_own_study.ipynb) | A client gives you a table and two costs. What will you flag, and what will you promise? | 15 |
 #
 # <!-- end -->
 #

@@ -555,6 +555,5 @@ ask("16-test-stale")
 ask("16-test-control")
 
 # %% [markdown]
-# Practise in [exercise set 16](../exercises/16_a_model_in_service.ipynb). Then take a model of your
-# own. Write down who acts on its flags, what each mistake costs, and what you will watch each week.
-# [Lesson 13](13_capstone_audit.ipynb) shows how to bring its results to `audit`.
+# Practise in [exercise set 16](../exercises/16_a_model_in_service.ipynb). Then, in
+# [lesson 17](17_your_own_study.ipynb), you run a whole study yourself.

@@ -8,7 +8,15 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, read
+from course_files import (
+    EXERCISES,
+    ROOT,
+    SOLUTIONS,
+    TAUGHT,
+    code_cells,
+    each,
+    read,
+)
 from task_marks import mark
 
 from course_lib.checks.catalogue import tasks_in, tasks_of
@@ -50,8 +58,8 @@ def any_library(task):
     return replace(task, from_scratch=False) if task.from_scratch else task
 
 
-def test_every_lesson_after_the_first_has_a_set():
-    names = [path.name for path in LESSONS[1:]]
+def test_every_taught_lesson_has_a_set():
+    names = [path.name for path in TAUGHT]
     assert [path.name for path in SOLUTIONS] == [path.name for path in EXERCISES] == names
 
 

@@ -27,7 +27,7 @@ from grading.classroom import (
 from sqlalchemy.exc import OperationalError
 
 from course_tools import grading
-from course_tools.grading import batch, gradebook, reporting, sandbox
+from course_tools.grading import batch, gradebook, reporting, running, sandbox
 from course_tools.grading.exercise_set import load_set
 from course_tools.grading.folder import FORMAT, open_folder
 from course_tools.grading.running import Outcome, Run
@@ -61,7 +61,7 @@ def empty_folder(tmp_path_factory):
 
 @pytest.fixture
 def out(tmp_path, empty_folder, monkeypatch):
-    monkeypatch.setattr(batch, "run_notebook", stand_in)
+    monkeypatch.setattr(running, "run_notebook", stand_in)
     monkeypatch.setattr(grading, "load_set", lambda _: SET)
     monkeypatch.setattr(gradebook, "prepare_gradebook", lambda *_: None)
     monkeypatch.setattr(reporting, "class_report", lambda *_: "")
@@ -359,7 +359,7 @@ def test_format_1_s_undecided_uploads_stay_undecided(out):
 
 def test_a_folder_of_format_1_opens_whole(tmp_path, monkeypatch):
     """format_1.zip holds two downloads, and the folder that commit bfac556 made of them."""
-    monkeypatch.setattr(batch, "run_notebook", stand_in)
+    monkeypatch.setattr(running, "run_notebook", stand_in)
     with zipfile.ZipFile(Path(__file__).with_name("format_1.zip")) as archive:
         archive.extractall(tmp_path)
     out = tmp_path / "grades"

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from course_files import LESSONS, ROOT, code_cells, each, is_folded, read
+from course_files import LESSONS, ROOT, TAUGHT, code_cells, each, is_folded, read
 
 from course_lib.checks.catalogue import question_text, tasks_in
 from course_lib.checks.quiz import read_quiz
@@ -41,7 +41,7 @@ def test_the_stated_minutes_include_the_code(path):
     assert stated - 5 <= minutes_for(path) <= stated
 
 
-@each(LESSONS[1:])
+@each(TAUGHT)
 def test_guesses_come_first_and_a_closing_question_reaches_back(path):
     cells = read(path).cells
     (close,) = (i for i, cell in enumerate(cells) if "## Test yourself" in cell.source)
@@ -52,7 +52,7 @@ def test_guesses_come_first_and_a_closing_question_reaches_back(path):
     assert not any("](" in text or "$" in text for text in questions_in(cells)), "no links or maths"
 
 
-@each(LESSONS[1:])
+@each(TAUGHT)
 def test_no_other_cell_needs_the_students_steps(path):
     steps = steps_in(path)
     assert len(steps) in (2, 3)

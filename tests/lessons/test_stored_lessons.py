@@ -4,17 +4,27 @@ import re
 from urllib.parse import unquote
 
 import pytest
-from course_files import EXERCISES, LESSONS, ROOT, SOLUTIONS, code_cells, each, is_folded, read
+from course_files import (
+    EXECUTED,
+    EXERCISES,
+    LESSONS,
+    ROOT,
+    TAUGHT,
+    code_cells,
+    each,
+    is_folded,
+    read,
+)
 
 from course_tools.building import stale_files
 
 
-@each(LESSONS + SOLUTIONS)
+@each(EXECUTED)
 def test_matches_its_source(path):
     assert stale_files(ROOT, [path.stem]) == []
 
 
-@each(LESSONS + SOLUTIONS)
+@each(EXECUTED)
 def test_is_stored_executed(path):
     # nbval does not compare a cell that has no execution count.
     cells = code_cells(path)
@@ -22,14 +32,14 @@ def test_is_stored_executed(path):
     assert any(cell.outputs for cell in cells)
 
 
-@each(LESSONS + SOLUTIONS + EXERCISES)
+@each(EXECUTED + EXERCISES)
 def test_hides_nothing_from_nbval(path):
     for cell in code_cells(path):
         assert not re.search(r"NBVAL_|PYTEST_VALIDATE", cell.source)
         assert not [t for t in cell.metadata.get("tags", []) if re.match("nbval|raises", t)]
 
 
-@each(LESSONS + SOLUTIONS)
+@each(EXECUTED)
 def test_stores_no_warning_error_or_dead_widget(path):
     assert "widgets" not in read(path).metadata
     for cell in code_cells(path):
@@ -39,7 +49,7 @@ def test_stores_no_warning_error_or_dead_widget(path):
             assert not [kind for kind in output.get("data", {}) if "widget" in kind]
 
 
-@each(LESSONS + SOLUTIONS)
+@each(EXECUTED)
 def test_outputs_are_fit_to_read(path):
     for cell in code_cells(path):
         for output in cell.outputs:
@@ -48,7 +58,7 @@ def test_outputs_are_fit_to_read(path):
             assert not re.search(r"\d\.\d{9}|np\.(float|int)|\bnan\b| at 0x", shown), cell.source
 
 
-@each(LESSONS + SOLUTIONS + EXERCISES)
+@each(EXECUTED + EXERCISES)
 def test_links_resolve(path):
     prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
     prose = re.sub(r"(?s)```.*?```", "", prose)
@@ -74,7 +84,7 @@ def test_cells_are_short(path):
         assert len(cell.source.splitlines()) <= (35 if is_folded(cell) else 15), cell.source
 
 
-@each(LESSONS[1:])
+@each(TAUGHT)
 @pytest.mark.parametrize("part", ["## Takeaways", "## Test yourself", "../exercises/"])
 def test_has_its_closing_parts(path, part):
     assert any(part in cell.source for cell in read(path).cells)

@@ -1,0 +1,109 @@
+"""What a student hands in: check its form, and write it as one word that a notebook can keep."""
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from course_lib.study.handout import Study
+from course_lib.study.truth import Mask
+
+RECORD = re.compile(r"study-record-1:[\w=-]+")
+LARGEST_RECORD = 1_000_000  # Bytes, unpacked.
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    code: str
+    flags: Mask
+    recall: tuple[float, float]
+    cost: tuple[float, float]
+    refused: list[str]
+
+    @property
+    def record(self) -> str:
+        fields = vars(self) | {"flags": "".join(np.where(self.flags, "1", "0"))}
+        packed = zlib.compress(json.dumps(fields).encode(), level=9)
+        return f"study-record-1:{base64.urlsafe_b64encode(packed).decode()}"
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [
+                f"Study {self.code}",
+                f"flagged: {self.flags.sum():,} of {len(self.flags):,} future rows",
+                "promised recall: {:.3f} to {:.3f}".format(*self.recall),
+                "promised cost for each row: {:.4g} to {:.4g}".format(*self.cost),
+                f"refused columns: {', '.join(self.refused) or 'none'}",
+            ]
+        )
+
+
+def checked_answer(
+    study: Study, flags: ArrayLike, recall: Any, cost: Any, refused: Iterable[str]
+) -> Answer:
+    names = [refused] if isinstance(refused, str) else list(refused)
+    if unknown := [name for name in names if name not in study.past.columns]:
+        raise ValueError(
+            f"refused names {unknown[0]!r}, and your study has no such column. "
+            f"Its columns are {', '.join(study.past.columns)}."
+        )
+    most = max(study.miss, study.false_alarm)
+    return Answer(
+        study.code,
+        _flags(flags, study),
+        _range(recall, "recall", 1, "Give shares, not percentages."),
+        _range(cost, "cost", most, "Give the mean cost of one row, not the total."),
+        sorted(set(names)),
+    )
+
+
+def read_record(record: str) -> Answer:
+    """Raises ValueError if the record was cut or edited."""
+    try:
+        packed, unpacker = base64.urlsafe_b64decode(record.partition(":")[2]), zlib.decompressobj()
+        fields = json.loads(unpacker.decompress(packed, LARGEST_RECORD))
+        return Answer(
+            str(fields["code"]),
+            np.array(list(fields["flags"])) == "1",
+            _range(fields["recall"], "recall", 1, ""),
+            _range(fields["cost"], "cost", np.inf, ""),
+            list(map(str, fields["refused"])),
+        )
+    except (ValueError, KeyError, TypeError, zlib.error):
+        raise ValueError("the record that hand_in printed is damaged") from None
+
+
+def _flags(flags: ArrayLike, study: Study) -> Mask:
+    given = np.asarray(flags)
+    if given.shape not in [(len(study.future),), (len(study.future), 1)]:
+        raise ValueError(
+            f"flags has the shape {given.shape}, but study.future has {len(study.future):,} rows. "
+            "Give one flag for each, in the same order. Rows with gaps need a flag too."
+        )
+    if pd.isna(given).any():
+        raise ValueError("flags has gaps. Every future row needs True or False.")
+    if not set(given.ravel().tolist()) <= {0, 1}:
+        raise ValueError("flags must hold True and False, or 1 and 0. Apply your threshold first.")
+    if isinstance(flags, pd.Series | pd.DataFrame) and not flags.index.is_monotonic_increasing:
+        raise ValueError("flags is not in the order of study.future. Give flags.sort_index().")
+    return np.asarray(given.ravel() == 1)
+
+
+def _range(given: Any, name: str, most: float, advice: str) -> tuple[float, float]:
+    try:
+        ends = (given.low, given.high) if hasattr(given, "low") else given
+        low, high = map(float, ends)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} is {given!r}. Give two numbers, as in (low, high).") from None
+    if not 0 <= low <= high <= most or high == np.inf:
+        raise ValueError(
+            f"{name} is ({low:g}, {high:g}). It needs 0 <= low <= high <= {most:g}. {advice}"
+        )
+    return float(f"{low:.6g}"), float(f"{high:.6g}")

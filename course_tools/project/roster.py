@@ -1,0 +1,75 @@
+"""Whose study is whose. The roster only grows, so nobody's study ever changes."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+
+from course_tools.errors import CourseError
+from course_tools.grading.folder import Folder
+from course_tools.material import write_whole
+from course_tools.project.class_list import Person
+
+STUDIES = "truths"
+Roster = dict[str, Person]  # By each study's code.
+
+
+def truth_path(folder: Path, code: str) -> Path:
+    return folder / STUDIES / f"{code}.npz"
+
+
+def read_roster(folder: Path) -> Roster:
+    path = folder / STUDIES / "roster.json"
+    if not path.exists() and not any(path.parent.glob("*.npz")):
+        return {}
+    try:
+        return {code: Person(**person) for code, person in json.loads(path.read_bytes()).items()}
+    except (FileNotFoundError, ValueError, TypeError, AttributeError):
+        raise CourseError(
+            f"{path} is lost or damaged. It says whose study is whose, so restore it."
+        ) from None
+
+
+def save_roster(folder: Path, roster: Roster) -> None:
+    stored = {code: asdict(person) for code, person in roster.items()}
+    write_whole(folder / STUDIES / "roster.json", json.dumps(stored, indent=1))
+
+
+def enrol(people: list[Person], known: Roster, folder: Folder) -> tuple[Roster, list[str]]:
+    """Return the code of each person's study, and notices of the doubtful cases."""
+    found: Roster = {}
+    for person in people:
+        if code := next(
+            (c for c, old in known.items() if old == person or old.shares_id(person)), ""
+        ):
+            found[code] = person
+    notices = []
+    newcomers = [person for person in people if person not in found.values()]
+    fresh = (code for code in (_code(folder, n) for n in count()) if code not in known | found)
+    for person in newcomers:
+        # Canvas's ids never change. Moodle's belong to one assignment, and a plain list has none.
+        alike = [
+            code
+            for code, old in known.items()
+            if code not in found
+            and old.shares_name(person)
+            and not old.platform == person.platform == "Canvas"
+        ]
+        if alike and (len(alike) > 1 or sum(map(person.shares_name, newcomers)) > 1):
+            raise CourseError(
+                f"{person.label} may be {known[alike[0]].label}, who has a study, but the name is "
+                "not the only one of its kind. Use the same kind of list as the first time."
+            )
+        if alike:
+            notices.append(
+                f"{person.label} was taken for {known[alike[0]].label}, by the name alone, and "
+                "keeps that study. For a different person, give a list that holds both."
+            )
+        found[alike[0] if alike else next(fresh)] = person
+    return found, notices
+
+
+def _code(folder: Folder, number: int) -> str:
+    digest = hashlib.sha256(f"code {number} of {folder.seed}".encode()).digest()
+    return str(10**7 + int.from_bytes(digest) % (9 * 10**7))

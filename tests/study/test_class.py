@@ -1,0 +1,178 @@
+"""From a class list to handouts, marks and the platform's sheet."""
+
+import csv
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from course_files import LESSONS
+from grading.classroom import course, feedback_of, gradebook, key_of, log_of, rows_in, write_zip
+
+from course_lib.study import hand_in, open_study, session
+from course_lib.study.truth import read_truth
+from course_tools.errors import CourseError
+from course_tools.project.class_list import Person, read_class_list
+
+pytestmark = pytest.mark.slow
+NAMES = ["Okafor, Ada", "Chen, Ben", "Li, Cai", "Roy, Dee", "Sá, Eli", "=Fox, Fay"]
+CANVAS = "Student,ID,Section,Project (7)\n    Points Possible,,,20\n"
+CANVAS += "".join(f'"{name}",{id},A,\n' for id, name in enumerate(NAMES, 11))
+MOODLE = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)\n"
+
+
+def hand_out(text, out, exit_code=0):
+    (sheet := out.parent / "class.csv").write_text(text, encoding="utf-8")
+    return course("project", sheet, "--out", out, exit_code=exit_code)
+
+
+def listed(out):
+    with (out / "handouts.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def work(out, name, *, solved=True, saved=True, share=1.0):
+    """Unpack a handout, and return its notebook as the student would save it."""
+    row = listed(out)[name]
+    with zipfile.ZipFile(out / row["file"]) as archive:
+        archive.extractall(out.parent)
+    folder = out.parent / f"study-{row['study']}"
+    notebook = json.loads((folder / "project.ipynb").read_bytes())
+    if solved:
+        truth, shown = read_truth(out / "truths" / f"{row['study']}.npz"), []
+        flags = truth.best_flags & (np.linspace(0, 1, len(truth.risk)) <= share)
+        recall, cost = (
+            value(flags) * np.array([0.98, 1.02]) for value in (truth.recall, truth.cost)
+        )
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(session, "display", lambda data, raw: shown.append(data))
+            hand_in(open_study(folder), flags, recall=recall, cost=cost, refused=[])
+        *_, call, _, memo = notebook["cells"]
+        call["source"], memo["source"] = "hand_in(study, flags, **mine)", "Dear <b>client</b>."
+        call["outputs"] = [
+            {"output_type": "display_data", "data": shown[0], "metadata": {}}
+        ] * saved
+    return json.dumps(notebook).encode()
+
+
+def grade(out, files, name="download.zip"):
+    return course("grade", "project", write_zip(out.parent / name, files), "--out", out)
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    out = tmp_path_factory.mktemp("class") / "project"
+    hand_out(CANVAS, out)
+    ada = work(out, "Okafor, Ada")
+    files = {
+        "okaforada_11_501_project.ipynb": ada,
+        "chenben_12_502_project.ipynb": ada,
+        "licai_13_503_project.ipynb": work(out, "Li, Cai", solved=False),
+        "roydee_14_504_project.ipynb": work(out, "Roy, Dee", saved=False),
+        "saeli_15_505_17_your_own_study.ipynb": LESSONS[-1].read_bytes(),
+    }
+    grade(out, files)
+    return out
+
+
+def test_each_kind_of_notebook_gets_its_mark_or_its_reason(out):
+    assert {name: (row["status"], row["total"]) for name, row in rows_in(out).items()} == {
+        "okaforada": ("needs_marking", "16"),
+        "chenben": ("crashed", ""),
+        "licai": ("graded", "0"),
+        "roydee": ("crashed", ""),
+        "saeli": ("unreadable", ""),
+    }
+    assert "That study is Okafor, Ada (11)'s" in log_of(out)
+    assert "save it with its outputs" in feedback_of(out, "roydee")
+
+
+def test_only_the_owner_is_told_the_traps(out):
+    assert "The traps in your study" in feedback_of(out, "okaforada")
+    assert "Dear &lt;b&gt;client" in feedback_of(out, "okaforada")
+    copier = feedback_of(out, "chenben")
+    assert "not yours" in copier
+    assert not [word for word in ("traps", "Okafor", "true recall") if word in copier]
+
+
+def test_a_handout_holds_no_seed_and_no_truth(out):
+    seed = json.loads((out / "grading.json").read_bytes())["seed"].encode()
+    with zipfile.ZipFile(out / listed(out)["'=Fox, Fay"]["file"]) as archive:
+        files = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+    assert set(files) == {"project.ipynb", "brief.md", "past.csv", "future.csv", "study.json"}
+    facts = set(json.loads(files["study.json"]))
+    assert facts == {"code", "brief", "miss", "false_alarm", "dates", "digests"}
+    assert not [name for name, text in files.items() if seed in text or b"Rubric" in text]
+
+
+def test_a_marked_memo_reaches_the_platforms_sheet(tmp_path):
+    hand_out(CANVAS.partition('"Chen')[0], out := tmp_path / "project")
+    grade(out, {"okaforada_11_501_a.ipynb": work(out, "Okafor, Ada", share=0.9)})
+    first = float(rows_in(out)["okaforada"]["total"])
+    # Only the output differs between the two uploads.
+    grade(out, {"okaforada_11_502_a.ipynb": work(out, "Okafor, Ada")}, "later.zip")
+    with gradebook(out) as book:
+        memo = book.find_grade("17-memo", "project", "project", key_of(out, "okaforada"))
+        memo.manual_score, memo.needs_manual_grade = 3, False
+    course("export", out, tmp_path / "class.csv")
+    assert first < 16
+    assert '"Okafor, Ada","11","A","19"' in (out / "upload/marks.csv").read_text(encoding="utf-8")
+
+
+def test_unknown_names_are_marked_with_a_notice_and_a_shared_study_is_named(tmp_path):
+    hand_out("Ada Okafor\n", out := tmp_path / "project")
+    grade(out, dict.fromkeys(["okafor_ada.ipynb", "Zed.ipynb"], work(out, "Ada Okafor")))
+    assert [row["total"] for row in rows_in(out).values()] == ["16", "16"]
+    assert "Zed: This name is not on the class list" in log_of(out)
+    assert "okafor_ada: This name" not in log_of(out)
+    assert "okafor_ada: Zed answers the same study" in log_of(out)
+
+
+def test_a_rerun_adds_late_joiners_and_changes_nobodys_study(tmp_path):
+    def tables():
+        paths = out.glob("handouts/**/*.zip")
+        return {zipfile.Path(p).name[-12:]: zipfile.ZipFile(p).infolist()[0].CRC for p in paths}
+
+    hand_out("Ann Lee\nBo Wu\n", out := tmp_path / "project")
+    before = tables()
+    (out / listed(out)["Bo Wu"]["file"]).unlink()
+    rows = [f"Participant {i},{n},,,20,-\n" for i, n in enumerate(["Cy Ng", "Bo Wu", "Ann Lee"], 1)]
+    said = hand_out(MOODLE + "".join(rows), out)
+    assert "New: Cy Ng (1)." in said
+    assert "Ann Lee (3) was taken for Ann Lee, by the name alone" in said
+    assert len(tables()) == 3
+    assert before.items() < tables().items()
+    assert listed(out)["Ann Lee"]["file"].startswith("handouts/Ann Lee_3_assignsubmission_file/")
+    (out / "truths/roster.json").unlink()
+    assert "restore it" in hand_out("Ann Lee\n", out, exit_code=1)
+
+
+def test_grading_needs_the_folder_with_the_studies(tmp_path):
+    download = write_zip(tmp_path / "a.zip", {"ada.ipynb": LESSONS[-1].read_bytes()})
+    said = course("grade", "project", download, "--out", tmp_path / "new", exit_code=1)
+    assert "holds no studies" in said
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Lee, Ann\nBo Wu", '\ufeffName\r\n"Lee, Ann"\r\n\r\nBo  Wu \r\n', "Lee, Ann;;\nBo Wu;;"],
+)
+def test_a_plain_list_is_read_as_people_save_it(text, tmp_path):
+    (path := tmp_path / "names.txt").write_bytes(text.encode())
+    assert read_class_list(path) == [Person("Lee, Ann"), Person("Bo Wu")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Ann,Lee", "line 1"),
+        ("Bo\nAnn\tann@x.org", "line 2"),
+        ("Bo\nbo", "twice"),
+        ("\n", "no stu"),
+    ],
+)
+def test_a_list_that_could_be_misread_is_refused(text, message, tmp_path):
+    (path := tmp_path / "names.txt").write_text(text, encoding="utf-8")
+    with pytest.raises(CourseError, match=message):
+        read_class_list(path)
