@@ -49,10 +49,11 @@ def checked_answer(
     study: Study, flags: ArrayLike, recall: Any, cost: Any, refused: Iterable[str]
 ) -> Answer:
     names = [refused] if isinstance(refused, str) else list(refused)
-    if unknown := [name for name in names if name not in study.past.columns]:
+    columns = list(study._as_opened.columns.union(study.past.columns, sort=False))
+    if unknown := [name for name in names if name not in columns]:
         raise ValueError(
             f"refused names {unknown[0]!r}, and your study has no such column. "
-            f"Its columns are {', '.join(study.past.columns)}."
+            f"Its columns are {', '.join(map(str, columns))}."
         )
     most = max(study.miss, study.false_alarm)
     return Answer(
@@ -81,7 +82,15 @@ def read_record(record: str) -> Answer:
 
 
 def _flags(flags: ArrayLike, study: Study) -> Mask:
-    given = np.asarray(flags)
+    given, opened, now = np.asarray(flags), study._as_opened, study.future
+    owner = opened.columns[0]
+    if not now.index.equals(opened.index) or list(now.get(owner, opened[owner])) != list(
+        opened[owner]
+    ):
+        raise ValueError(
+            "study.future was sorted or cut, so your flags would fall on the wrong rows. "
+            "Open the study again, and leave its rows and their ids as they are."
+        )
     if given.shape not in [(len(study.future),), (len(study.future), 1)]:
         raise ValueError(
             f"flags has the shape {given.shape}, but study.future has {len(study.future):,} rows. "

@@ -3,13 +3,14 @@
 import hashlib
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from markdown_it import MarkdownIt
 
-FACTS = "study.json"
+FACTS, BRIEF = "study.json", "brief.md"
 TABLES = ("past", "future")
 
 
@@ -29,6 +30,10 @@ class Study:
     """What one miss costs."""
     false_alarm: float
     """What one false alarm costs."""
+    _as_opened: pd.DataFrame = field(init=False)  # A student may sort or cut `future` in place.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_as_opened", self.future.copy())
 
     def __repr__(self) -> str:
         return f"Study({self.code}: {len(self.past):,} past rows, {len(self.future):,} future rows)"
@@ -38,10 +43,7 @@ class Study:
 
 
 def files_of(study: Study) -> dict[str, bytes]:
-    files = {
-        f"{name}.csv": getattr(study, name).to_csv(index=False, lineterminator="\n").encode()
-        for name in TABLES
-    }
+    files = {f"{name}.csv": _as_csv(getattr(study, name)) for name in TABLES}
     facts = {
         "code": study.code,
         "brief": study.brief,
@@ -50,7 +52,7 @@ def files_of(study: Study) -> dict[str, bytes]:
         "dates": list(study.past.select_dtypes("datetime")),
         "digests": {name: _digest(content) for name, content in files.items()},
     }
-    return files | {"brief.md": study.brief.encode(), FACTS: json.dumps(facts, indent=1).encode()}
+    return files | {BRIEF: study.brief.encode(), FACTS: json.dumps(facts, indent=1).encode()}
 
 
 def read_handout(folder: Path) -> Study:
@@ -72,6 +74,16 @@ def read_handout(folder: Path) -> Study:
         for name in TABLES
     )
     return Study(facts["code"], facts["brief"], past, future, facts["miss"], facts["false_alarm"])
+
+
+def _as_csv(table: pd.DataFrame) -> bytes:
+    def spelled(column: pd.Series) -> np.ndarray:
+        """Spelling each different value once halves the time. A gap has the code -1."""
+        codes, values = pd.factorize(column)
+        return np.array([*values.astype(str).tolist(), ""], dtype=object)[codes]
+
+    text = pd.DataFrame({name: spelled(column) for name, column in table.items()}, dtype=object)
+    return text.to_csv(index=False, lineterminator="\n").encode()
 
 
 def _digest(content: bytes) -> str:

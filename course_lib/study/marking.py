@@ -11,7 +11,7 @@ POINTS = {"decision": 6, "recall": 4, "cost": 6}
 TITLES = {"decision": "The decision", "recall": "The promised recall", "cost": "The promised cost"}
 LEVEL = 0.8  # The best range is one that holds the truth this often.
 PENALTY = round(2 / (1 - LEVEL))  # This makes the interval score proper for that level.
-FULL_WIDTH = 6  # Standard errors: half as wide again as a 95% interval from all the usable rows.
+FULL_WIDTH = 6  # Standard errors, which count the luck of the usable past and of the future rows.
 NO_MARKS_AT = 3  # Times the full width.
 LEAST_WORTH = 0.25  # Of the promises' points, when the decision earns nothing.
 FULL_WORTH_AT = 0.75  # Of the decision's points.
@@ -25,10 +25,12 @@ class Part:
 
 def mark(answer: Answer, truth: Truth) -> dict[str, Part]:
     cost, best = truth.cost(answer.flags), truth.cost(truth.best_flags)
+    nobody, everybody = (truth.cost(np.full(len(truth.risk), flag)) for flag in (False, True))
     share = _between(cost, none=truth.simplest_cost, full=best)
     decision = Part(
         round(POINTS["decision"] * share, 2),
-        f"Your flags cost {cost:.4g} for each future row. The best simple rule costs "
+        f"Your flags cost {cost:.4g} for each future row. Flagging nobody costs {nobody:.4g}, and "
+        f"everybody {everybody:.4g}. The best simple rule, which may use one column, costs "
         f"{truth.simplest_cost:.4g}, and earns nothing. An expert with your data reaches "
         f"{best:.4g}, and earns all the points. You came {share:.0%} of the way.",
     )

@@ -34,7 +34,8 @@ class Revealed:
     advice: str
 
     def __str__(self) -> str:
-        return f"{self.title}: {self.verdict}. {self.secret} {self.evidence} {self.advice}"
+        advice = "" if self.verdict == "no sign of harm" else self.advice
+        return f"{self.title}: {self.verdict}. {self.secret} {self.evidence} {advice}".strip()
 
 
 def reveal(answer: Answer, truth: Truth) -> dict[str, Revealed]:
@@ -113,6 +114,8 @@ def _thinning(answer: Answer, truth: Truth) -> Reading:
 def _subgroup(answer: Answer, truth: Truth) -> Reading:
     if _finds_few(answer, truth):
         return TOO_FEW
+    if answer.flags[~truth.subgroup].mean() > 0.75:
+        return "cannot tell", "You flag most rows everywhere."
 
     def inside(flags: Mask) -> tuple[float, float]:
         own, risk = flags[truth.subgroup], truth.risk[truth.subgroup]
@@ -135,7 +138,7 @@ TRAPS = {
         _leak,
     ),
     "groups": Trap(
-        "Several rows for one customer",
+        "Rows that belong together",
         "Rows with the same {id} share their luck, and the future holds only new {owners}.",
         "Keep such rows in one fold, and give the interval groups=. See lessons 04 and 15.",
         _groups,

@@ -46,7 +46,8 @@ class World:
         repeats = 1 + rng.poisson(3, count) if "groups" in self.traps else np.ones(count, int)
         owner = np.repeat(np.arange(count), repeats)[:count]
         first_day = rng.integers(len(days), size=count)[owner]
-        day = days.start + (first_day + rng.integers(30, size=count)) % len(days)
+        visit = np.arange(count) - np.searchsorted(owner, owner)
+        day = days.start + (first_day + 31 * visit + rng.integers(30, size=count)) % len(days)
 
         columns = self.story["numbers"]
         own_share = np.array([1 if column.get("own") else 0.5 for column in columns])

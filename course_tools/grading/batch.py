@@ -116,7 +116,7 @@ class Batch:
             answers = written | {task: outcome.code for task, outcome in run.outcomes.items()}
             given = {cell.source for cell in exercises.cells}
             own = [cell for cell in cells if cell.source not in given]
-            notebook = rebuild(exercises, answers, run.outcomes, own, pictures)
+            notebook = rebuild(exercises, answers, run, own, pictures)
         except Exception as error:  # No submission stops the batch.
             old.failure = f"The grader failed on this notebook: {error!r}"
             self.folder.save(job.key, old)
@@ -180,6 +180,7 @@ class Batch:
     def _is_graded(self, key: str, record: Record, upload: Upload) -> bool:
         return (
             (record.upload, record.graded_with, record.failure) == (upload.digest, self.version, "")
+            and not (self.exercises.is_project and record.doubts)  # The class list may have grown.
             and key in self.marks
             and notebook_path(self.folder, self.exercises, key).exists()
         )

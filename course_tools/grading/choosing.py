@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from course_lib.checks.catalogue import MATERIAL
+from course_lib.study.handout import BRIEF
 from course_tools.errors import CourseError
 from course_tools.grading import limits
 from course_tools.grading.download import READ_ERRORS
@@ -148,8 +149,10 @@ def _choose(
 
 def _read(student: Student, exercises: ExerciseSet) -> Files:
     files, aside = Files(), {}
-    others = [sent for sent in student.files if not sent.receipt and not is_notebook(sent.file)]
-    for sent in student.files:
+    given = {BRIEF} if exercises.is_project and len(student.files) > 1 else set()
+    own = [sent for sent in student.files if sent.file.path.name not in given]
+    others = [sent for sent in own if not sent.receipt and not is_notebook(sent.file)]
+    for sent in own:
         path = sent.file.path
         if sent in others:
             online = not sent.own or "_assignsubmission_onlinetext" in str(path)

@@ -9,7 +9,7 @@ import nbformat
 from nbgrader.preprocessors import ComputeChecksums
 
 from course_tools.grading.exercise_set import ExerciseSet
-from course_tools.grading.outcomes import Outcome
+from course_tools.grading.outcomes import Outcome, Run
 from course_tools.grading.uploads import Cell
 from course_tools.grading.written import without_data
 
@@ -27,7 +27,7 @@ def released_notebook(exercises: ExerciseSet) -> Any:
 def rebuild(
     exercises: ExerciseSet,
     answers: dict[str, str],
-    outcomes: dict[str, Outcome],
+    run: Run,
     own: list[Cell],
     pictures: dict[str, list[str]],
 ) -> Any:
@@ -43,9 +43,10 @@ def rebuild(
                 answer if question.function else as_text(answer, pictures.get(question.id, []))
             )
         if question.function:
-            cells[question.id].outputs = _outputs(outcomes[question.id])
+            cells[question.id].outputs = _outputs(run.outcomes[question.id])
         else:
-            rubric = build.new_markdown_cell(f"### For the marker only\n\n{question.rubric}")
+            text = ["### For the marker only", question.rubric, *run.traps]
+            rubric = build.new_markdown_cell("\n\n".join(text))
             notebook.cells.insert(notebook.cells.index(cells[question.id]) + 1, rubric)
     notebook.cells[0].source += f"\n\n{PADDING}"  # Formgrader leaves tables unstyled.
     seen = {picture for listed in pictures.values() for picture in listed}

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,9 +31,18 @@ class Person:
         """Canvas's downloads call Ada Okafor "okaforada"."""
         return bool(_spellings(self.name) & _spellings(other.name))
 
+    def candidates_among(self, people: Collection["Person"]) -> list["Person"]:
+        """Who the sender of an upload may be. Two ids from Canvas are two people."""
+        possible = [p for p in people if not p.platform == self.platform == "Canvas"]
+        return (
+            list(filter(self.shares_id, people))
+            or [p for p in possible if letters_of(p.name) == letters_of(self.name) and not self.id]
+            or list(filter(self.shares_name, possible))
+        )
+
 
 def _spellings(name: str) -> set[str]:
-    words = name.split()
+    words = [word for word in re.split(r"[\s_]+", name) if word.casefold() != "project"]
     return {letters_of("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
 
 
@@ -49,6 +59,8 @@ def _plain_list(path: Path) -> list[Person]:
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
         # A spreadsheet adds quotes and empty cells.
         name = re.sub(r'^"(.*)"$', r"\1", line.strip(" ,;\t")).replace('""', '"').strip()
+        if name.startswith(("#", "sep=")):  # A comment, or Excel's note of the separator.
+            continue
         if name and not (NAME.fullmatch(name) and letters_of(name)):
             raise CourseError(
                 f"{path} is not a sheet from Canvas or Moodle, and its line {number} is not one "

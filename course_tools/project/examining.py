@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from course_lib.checks.messages import wrapped
 from course_lib.study.answer import Answer, read_record
-from course_lib.study.marking import POINTS, mark
+from course_lib.study.marking import mark
 from course_lib.study.traps import reveal
 from course_lib.study.truth import Truth, read_truth
 from course_tools.errors import CourseError
@@ -17,7 +18,8 @@ from course_tools.project.roster import read_roster, truth_path
 
 NO_RECORD = (
     "The notebook holds no answer from hand_in. Run all its cells until hand_in says RECORDED, "
-    "save it with its outputs, and hand it in again."
+    "save it with its outputs, and hand it in again. If it says MARKED, you worked on a practice "
+    'study, and not on your own: open_study(".").'
 )
 
 
@@ -61,8 +63,7 @@ class Examiner:
         parts, traps = mark(answer, truth), reveal(answer, truth)
 
         run, owner = Run(study=answer.code), self.roster[answer.code]
-        people = self.roster.values()
-        alike = list(filter(sender.shares_id, people)) or list(filter(sender.shares_name, people))
+        alike = sender.candidates_among(self.roster.values())
         if alike and owner not in alike:
             points = ", ".join(f"{name} {part.points:g}" for name, part in parts.items())
             raise NoMark(
@@ -70,19 +71,19 @@ class Examiner:
                 f"That study is {owner.label}'s. If it was a mix-up, give these marks by hand: "
                 f"{points}.",
             )
-        if not alike:
+        if len(alike) != 1:
             whose = "" if sender.platform == "Canvas anonymous" else f" It is {owner.label}'s."
             run.doubts.append(
-                f"This name is not on the class list, so check that study {answer.code} is "
-                f"their own.{whose}"
+                f"{len(alike) or 'No'} people on the class list fit this name and id, so check "
+                f"that study {answer.code} is their own.{whose}"
             )
         if (count := len(set(records))) > 1:
             run.doubts.append(f"It holds {count} different answers. The lowest cell's was marked.")
 
-        for name in POINTS:
-            shown = str(answer) if name == "decision" else ""
+        shown = {"decision": str(answer), "recall": str(answer.recall), "cost": str(answer.cost)}
+        for name, part in parts.items():
             run.outcomes[f"17-{name}"] = Outcome(
-                parts[name].points, parts[name].reasons, code=shown
+                part.points, wrapped(part.reasons), code=shown[name]
             )
         run.traps = list(map(str, traps.values()))
         fallen = (name for name, trap in traps.items() if trap.verdict == "probably fell in")

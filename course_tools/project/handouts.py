@@ -61,7 +61,7 @@ def write_handouts(sheet: Path, out: Path) -> None:
         say(notice)
     new = [person.label for code, person in listed.items() if code not in known]
     say(f"{len(new)} new and {len(listed) - len(new)} unchanged, in {out / 'handouts'}.")
-    if known and new:
+    if new and (known or not people[0].platform):  # A title in a plain list looks like a name.
         say(f"New: {'; '.join(new)}.")
     if gone := [person.label for code, person in known.items() if code not in listed]:
         say(f"Not on this list, but their studies are kept: {'; '.join(gone)}.")

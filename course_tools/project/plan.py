@@ -16,7 +16,7 @@ This problem is yours alone: everyone in the class has other data, costs and tra
 notebook in its folder, beside `past.csv` and `future.csv`, and put that folder inside your copy of
 the course. When you are done, save this notebook **with its outputs**, and upload it alone.
 
-Try a practice study in lesson 17 first. It is marked in the same way, and shows you the truth."""
+First try a practice study in lesson 17, which shows you its truth."""
 FIRST_CELL = """\
 from course_lib.study import hand_in, open_study
 
@@ -35,9 +35,10 @@ def blank_plan() -> Any:
     notebook = read_notebook(MATERIAL / "notebooks" / LESSON)
     clear_outputs(notebook)
     unlink_from_source(notebook)
-    first, last = (i for i, cell in enumerate(notebook.cells) if "plan" in cell.metadata)
+    rules, first, last = (i for i, cell in enumerate(notebook.cells) if "plan" in cell.metadata)
     notebook.cells = [
         build.new_markdown_cell(OPENING, id="opening"),
+        notebook.cells[rules],
         build.new_code_cell(FIRST_CELL, id="study"),
         *notebook.cells[first : last + 1],
     ]

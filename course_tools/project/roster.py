@@ -11,16 +11,16 @@ from course_tools.grading.folder import Folder
 from course_tools.material import write_whole
 from course_tools.project.class_list import Person
 
-STUDIES = "truths"
+TRUTHS = "truths"
 Roster = dict[str, Person]  # By each study's code.
 
 
 def truth_path(folder: Path, code: str) -> Path:
-    return folder / STUDIES / f"{code}.npz"
+    return folder / TRUTHS / f"{code}.npz"
 
 
 def read_roster(folder: Path) -> Roster:
-    path = folder / STUDIES / "roster.json"
+    path = folder / TRUTHS / "roster.json"
     if not path.exists() and not any(path.parent.glob("*.npz")):
         return {}
     try:
@@ -33,28 +33,30 @@ def read_roster(folder: Path) -> Roster:
 
 def save_roster(folder: Path, roster: Roster) -> None:
     stored = {code: asdict(person) for code, person in roster.items()}
-    write_whole(folder / STUDIES / "roster.json", json.dumps(stored, indent=1))
+    write_whole(folder / TRUTHS / "roster.json", json.dumps(stored, indent=1))
 
 
 def enrol(people: list[Person], known: Roster, folder: Folder) -> tuple[Roster, list[str]]:
     """Return the code of each person's study, and notices of the doubtful cases."""
     found: Roster = {}
-    for person in people:
-        if code := next(
-            (c for c, old in known.items() if old == person or old.shares_id(person)), ""
-        ):
-            found[code] = person
     notices = []
+    for person in people:
+        for code, old in known.items():
+            if old.shares_id(person) or old == person:
+                found[code] = person
+                if old.name and person.name and not old.shares_name(person):
+                    notices.append(f"{person.label} has the id of {old.name}, and so their study.")
+    # A plain list has no ids, and Moodle's belong to one assignment. Canvas's never change.
+    new_ids = people[0].platform == "Moodle" and not found
     newcomers = [person for person in people if person not in found.values()]
     fresh = (code for code in (_code(folder, n) for n in count()) if code not in known | found)
     for person in newcomers:
-        # Canvas's ids never change. Moodle's belong to one assignment, and a plain list has none.
         alike = [
             code
             for code, old in known.items()
             if code not in found
             and old.shares_name(person)
-            and not old.platform == person.platform == "Canvas"
+            and (old.platform != person.platform or new_ids)
         ]
         if alike and (len(alike) > 1 or sum(map(person.shares_name, newcomers)) > 1):
             raise CourseError(
@@ -64,9 +66,11 @@ def enrol(people: list[Person], known: Roster, folder: Folder) -> tuple[Roster, 
         if alike:
             notices.append(
                 f"{person.label} was taken for {known[alike[0]].label}, by the name alone, and "
-                "keeps that study. For a different person, give a list that holds both."
+                "keeps that study. Check that they are one person."
             )
-        found[alike[0] if alike else next(fresh)] = person
+            found[alike[0]] = person if person.id else known[alike[0]]
+        else:
+            found[next(fresh)] = person
     return found, notices
 
 

@@ -8,12 +8,12 @@
 #
 # Reading this page takes about 15 minutes. Allow two or three hours for your first study.
 
-# %% [markdown] given=["6", "4"]
+# %% [markdown] given=["6", "4", "10", "0.3"] plan="rules"
 # ## What you hand in
 #
 # | Part | What earns the points | Points |
 # |:--|:--|--:|
-# | A flag for each future row | A cost far below a simple rule's, and near an expert's | 6 |
+# | A flag for each future row | A cost far below any one-column rule's, and near an expert's | 6 |
 # | A range for your recall | A narrow range that holds the truth | 4 |
 # | A range for your cost | The same | 6 |
 # | A memo to the client | A clear and honest half page, marked by a person | 4 |
@@ -21,10 +21,15 @@
 # Each study hides two or three traps. You have met them all in the lessons, and the brief and the
 # tables are enough to find them.
 #
-# ## How a promise is marked
+# We work out your true recall and cost from each future row's true risk: a row with a risk of 0.3
+# counts as 0.3 of a positive. So no lucky label can change your mark.
 #
 # A promise is a range, from low to high. Its **interval score** is its width. If the truth lies
-# outside the range, we add 10 times the distance. Lower is better.
+# outside the range, we add 10 times the distance. Lower is better. Flagging almost nobody makes a
+# promise easy to keep, so your promises earn less when your flags are poor.
+
+# %% [markdown]
+# ## Three promises
 
 # %%
 import numpy as np
@@ -90,9 +95,8 @@ explore(
 # The best range holds the truth about 80% of the time, and a range that is a little too wide loses
 # far less than one that is too narrow. No width repairs a bias.
 #
-# Full points need a score no larger than the width that a fair test on a modest part of your data
-# gives. So a 95% interval from a fair test is a good start. Flagging almost nobody makes a promise
-# easy to keep, so your promises earn less when your flags are poor.
+# So the marks leave you room. Take a 95% interval from a fair test on most of the rows that are
+# like the future. If it holds the truth, it earns all the points, even if you widen it a little.
 #
 # ## Open a study
 #
@@ -141,15 +145,17 @@ study.past.head(3).astype(object).fillna("gap").T
 # Your code
 
 # %% [markdown]
-# **5. Measure.** Find ranges for the recall, and for the mean cost of one *future* row. They need
-# rows that the model did not train on. Your test has its luck, and so do the future rows.
+# **5. Measure.** Find ranges for the recall, and for the mean cost of one *future* row. Give
+# `interval` flags from held-out folds, with `groups=` if rows belong together. The future rows are
+# another sample than your test, so it does no harm to widen its ranges by a fifth.
 
 # %%
 # Your code
 
 # %% [markdown]
 # **6. Hand in.** Give True or False for each row of `study.future`, in its order. Give each range
-# as `(low, high)`. List the columns that you refused to use because they would mislead.
+# as `(low, high)`. List any column that you refused because it gives the label away. The list
+# earns no points, but your feedback uses it.
 
 # %%
 hand_in(study, flags=None, recall=None, cost=None, refused=[])

@@ -46,7 +46,7 @@ pd.DataFrame(means).round(1)
 
 # %% [markdown]
 # `reports` looks like our best column, but it is 0 in every future row. The brief says why: it
-# counts the letters that mention *this* stay, and the table was copied long afterwards. A patient
+# counts the letters that mention *this* stay, and the table was copied afterwards. A patient
 # who comes back causes more letters. We refuse it.
 #
 # The brief also names a day on which the rules changed. Does each column mark the positives in the

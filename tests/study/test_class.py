@@ -123,9 +123,22 @@ def test_unknown_names_are_marked_with_a_notice_and_a_shared_study_is_named(tmp_
     hand_out("Ada Okafor\n", out := tmp_path / "project")
     grade(out, dict.fromkeys(["okafor_ada.ipynb", "Zed.ipynb"], work(out, "Ada Okafor")))
     assert [row["total"] for row in rows_in(out).values()] == ["16", "16"]
-    assert "Zed: This name is not on the class list" in log_of(out)
-    assert "okafor_ada: This name" not in log_of(out)
+    assert "Zed: No people on the class list fit" in log_of(out)
+    assert "okafor_ada: No people" not in log_of(out)
     assert "okafor_ada: Zed answers the same study" in log_of(out)
+    hand_out("Ada Okafor\nZed\n", out)
+    course("grade", "project", out.parent / "download.zip", "--out", out)
+    assert rows_in(out)["Zed"]["total"] == ""
+
+
+def test_a_similar_name_is_another_person(tmp_path):
+    hand_out("Wei Li\n", out := tmp_path / "project")
+    hand_out("Li Wei\n", out)
+    wei, li = people = [Person("Wei Li"), Person("Li Wei")]
+    assert list(listed(out)) == [wei.name, li.name]
+    assert li.candidates_among(people) == [li]
+    assert Person("liwei", "5", "Canvas").candidates_among(people) == people
+    assert Person("liwei", "5", "Canvas").candidates_among([Person("Li, Wei", "6", "Canvas")]) == []
 
 
 def test_a_rerun_adds_late_joiners_and_changes_nobodys_study(tmp_path):

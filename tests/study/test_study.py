@@ -139,6 +139,15 @@ def test_a_wrong_form_is_refused_with_its_cause(change, message):
         hand_in(practice(2)[0], **given)
 
 
+def test_a_table_that_was_changed_in_place_is_noticed():
+    study = open_study(3)
+    study.past.pop("reports"), study.future.pop("reports")
+    assert checked_answer(study, NOBODY, (0, 1), (0, 1), ["reports"]).refused == ["reports"]
+    study.future.sort_values("pulse", inplace=True, ignore_index=True)
+    with pytest.raises(ValueError, match="sorted or cut"):
+        checked_answer(study, NOBODY, (0, 1), (0, 1), [])
+
+
 def test_the_record_keeps_the_whole_answer_and_knows_when_it_is_cut():
     study, truth = practice(3)
     found = interval([1, 1, 0], [1, 0, 0], "recall")
