@@ -17,7 +17,7 @@ from course_tools import app
 from course_tools.grading.exercise_set import load_set
 from course_tools.grading.folder import Folder, Record
 from course_tools.grading.gradebook import prepare_gradebook, read_marks, save_marks
-from course_tools.grading.outcomes import Outcome
+from course_tools.grading.outcomes import Outcome, Run
 from course_tools.grading.pages import class_report, feedback_notebook, feedback_page
 from course_tools.grading.rebuilding import rebuild
 from course_tools.grading.results import Result
@@ -33,7 +33,7 @@ EARLIER = "about an earlier version"
 
 def rebuilt(record):
     outcomes = {task: Outcome(points=1.0 if task == RISK else 0.0) for task in TASKS}
-    return rebuild(SET, record.answers, outcomes, [], record.pictures)
+    return rebuild(SET, record.answers, Run(outcomes), [], record.pictures)
 
 
 def save(folder, old, **changes):

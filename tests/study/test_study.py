@@ -143,7 +143,7 @@ def test_a_table_that_was_changed_in_place_is_noticed():
     study = open_study(3)
     study.past.pop("reports"), study.future.pop("reports")
     assert checked_answer(study, NOBODY, (0, 1), (0, 1), ["reports"]).refused == ["reports"]
-    study.future.sort_values("pulse", inplace=True, ignore_index=True)
+    study.future[:] = study.future.sort_values("pulse", ignore_index=True)
     with pytest.raises(ValueError, match="sorted or cut"):
         checked_answer(study, NOBODY, (0, 1), (0, 1), [])
 
