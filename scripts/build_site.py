@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from site_notebooks import prepare_notebooks
 from sphinx.cmd.build import build_main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -36,10 +37,12 @@ def gather(source: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "site")
-    folder = parser.parse_args().folder
+    parser.add_argument("--still", action="store_true", help="run no lesson: no slider will move")
+    folder = (arguments := parser.parse_args()).folder.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         gather(source)
+        prepare_notebooks(source, folder, still=arguments.still)
         strict = ["--fail-on-warning", "--quiet", "--conf-dir", str(ROOT / "docs/site")]
         status = build_main(
             [*strict, "--doctree-dir", f"{scratch}/cache", str(source), str(folder)]

@@ -144,9 +144,14 @@ class Explorer:
         for artist in artists:
             self._canvas.figure.draw_artist(artist)
 
-    def _frame(self) -> str:
+    def _draw(self) -> str:
+        """Paint the canvas for the sliders' present values, and return the read-out."""
         with self._moving_parts() as (artists, readout):
             self._paint(artists)
+        return readout
+
+    def _frame(self) -> str:
+        readout = self._draw()
         return image_tag(encode(self._canvas, compression=1), self._alt) + _paragraph(readout)
 
     def _refresh(self, _change: object) -> None:

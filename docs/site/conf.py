@@ -21,7 +21,8 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
 html_show_copyright = html_copy_source = False
 html_static_path = ["static"]
-html_css_files = ["course.css"]
+html_css_files = ["course.css", "live.css"]
+html_js_files = [("live.js", {"defer": "defer"})]
 html_math_renderer = "mathml"
 
 

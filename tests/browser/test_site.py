@@ -1,21 +1,11 @@
 """The built site, opened from disk with the network off."""
 
-import subprocess
-import sys
-
 import pytest
 from browser.lab import find_chromium
-from course_files import LESSONS, ROOT, each
+from course_files import LESSONS, each
 from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, ROOT / "scripts/build_site.py", folder], check=True)
-    return folder.as_uri()
 
 
 @pytest.fixture(scope="module")

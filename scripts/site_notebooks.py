@@ -1,0 +1,73 @@
+"""Make the site's copies of the notebooks: live explorers, and a link to download each."""
+
+import copy
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+from explorer_frames import controls_of, explorers_in, frames_of
+
+from course_lib.display.explorer import Explorer
+from course_tools.material import clear_outputs, read_notebook, unlink_from_source, write_notebook
+
+EXPLORER = jinja2.Template(
+    (Path(__file__).parents[1] / "docs/site/explorer.html").read_text(encoding="utf-8"),
+    autoescape=True,
+    trim_blocks=True,
+)
+DOWNLOAD = (
+    '<p class="get-notebook"><a href="../download/{path}" download>Download this notebook</a> to '
+    'type and run its code. It needs the <a href="../docs/install.html">course installed</a>.</p>'
+)
+
+
+def prepare_notebooks(source: Path, site: Path, *, still: bool) -> None:
+    paths = sorted(source.glob("*/*.ipynb"), reverse=True)  # The slowest lessons start first.
+    lessons = [path for path in paths if path.parent.name == "notebooks" and not still]
+    with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
+        live = dict(zip(lessons, pool.map(partial(_draw, site), lessons), strict=True))
+    for path in paths:
+        notebook, name = read_notebook(path), path.relative_to(source).as_posix()
+        _offer(copy.deepcopy(notebook), site / "download" / name)
+        for place, markup in live.get(path, {}).items():
+            notebook.cells[place].outputs[-1].data["text/html"] = markup
+        for cell in notebook.cells:
+            if "answer" in cell.metadata:
+                cell.outputs = []  # It asks the reader to type. The folded answer follows it.
+        title, _, rest = notebook.cells[0].source.partition("\n")
+        notebook.cells[0].source = f"{title}\n\n{DOWNLOAD.format(path=name)}\n{rest}"
+        write_notebook(notebook, path)
+
+
+def _offer(notebook: Any, path: Path) -> None:
+    clear_outputs(notebook)
+    unlink_from_source(notebook)
+    write_notebook(notebook, path)
+
+
+def _draw(site: Path, lesson: Path) -> dict[int, str]:
+    """Write a lesson's frames, and return the markup for each explorer, by its cell's place."""
+    return {
+        place: _markup(explorer, site, f"frames/{lesson.name[:2]}-{place}")
+        for place, explorer in explorers_in(lesson)
+    }
+
+
+def _markup(explorer: Explorer, site: Path, frames: str) -> str:
+    controls, readouts = controls_of(explorer), []
+    (site / frames).mkdir(parents=True, exist_ok=True)
+    for number, (picture, readout) in enumerate(frames_of(explorer)):
+        picture.save(site / frames / f"{number}.webp", lossless=True, quality=25, method=1)
+        readouts.append(readout)
+    first = np.ravel_multi_index([c.start for c in controls], [len(c.labels) for c in controls])
+    return EXPLORER.render(
+        frames=frames,
+        controls=controls,
+        readouts=readouts,
+        first=first,
+        size=picture.size,
+        alt=explorer._alt,
+    )
