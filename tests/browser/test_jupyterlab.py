@@ -1,7 +1,7 @@
 """A student's copy of the course, in real JupyterLab."""
 
 import pytest
-from browser.lab import jupyter_lab, move_slider, run_all
+from browser.lab import KERNEL_IS_IDLE, jupyter_lab, move_slider, run_all
 from course_files import LESSONS, code_cells, each
 from playwright.sync_api import expect
 
@@ -24,9 +24,21 @@ def key_that_moves(cell):
     return "ArrowLeft" if now == most else "ArrowRight"
 
 
+def the_site_says_what_the_kernel_says(cell, on_site):
+    for end in ("Home", "End"):
+        for handle in [*cell.locator(".noUi-handle").all(), *on_site.get_by_role("slider").all()]:
+            handle.press(end)
+        said = on_site.get_by_role("status").text_content()
+        assert said.strip()
+        expect(cell.locator(".readout:visible")).to_have_js_property("textContent", said)
+        cell.page.wait_for_function(KERNEL_IS_IDLE)
+        assert cell.locator(".readout:visible").text_content() == said
+
+
 @each(LESSONS)
-def test_a_lesson_runs_and_its_explorers_follow_the_keyboard(lab, path):
-    with lab.notebook(f"notebooks/{path.name}") as page:
+def test_a_lesson_runs_and_its_explorers_follow_the_keyboard_as_on_the_site(site, lab, path):
+    with lab.notebook(f"notebooks/{path.name}") as page, lab.browser.new_page(offline=True) as web:
+        web.goto(f"{site}/notebooks/{path.stem}.html")
         run_all(page)
         cells = code_cells(path)
         expect(page.locator(".jp-CodeCell .jp-InputPrompt").last).to_have_text(f"[{len(cells)}]:")
@@ -34,13 +46,14 @@ def test_a_lesson_runs_and_its_explorers_follow_the_keyboard(lab, path):
 
         explorers = page.locator(".jp-CodeCell:has(.noUi-handle)")
         expect(explorers).to_have_count(sum("explore(" in cell.source for cell in cells))
-        for cell in explorers.all():
+        for cell, on_site in zip(explorers.all(), web.locator(".live-explorer").all(), strict=True):
             picture, readout = cell.locator("img:visible"), cell.locator(".readout:visible")
             before = picture.get_attribute("src"), readout.inner_text()
             move_slider(cell, key_that_moves(cell))
             assert picture.get_attribute("src") != before[0]
             assert readout.inner_text() != before[1]
             assert "failed" not in readout.inner_text()
+            the_site_says_what_the_kernel_says(cell, on_site)
 
 
 def test_a_wrong_answer_draws_its_hint_and_a_fixed_one_passes(lab):
