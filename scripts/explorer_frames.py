@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from PIL import Image
+from traitlets.config import Config
 
 from course_lib.display.explorer import Explorer
 from course_tools.material import read_notebook
@@ -29,7 +30,8 @@ def explorers_in(lesson: Path) -> Iterator[tuple[int, Explorer]]:
     code = [(place, cell) for place, cell in enumerate(cells) if cell.cell_type == "code"]
     last = max((place for place, cell in code if "explore(" in cell.source), default=-1)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        shell = InteractiveShell.instance(ipython_dir=scratch)
+        no_history = Config({"HistoryManager": {"enabled": False}})
+        shell = InteractiveShell.instance(ipython_dir=scratch, config=no_history)
         for place, cell in code:
             if place <= last:
                 with contextlib.redirect_stdout(io.StringIO()):

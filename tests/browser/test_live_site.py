@@ -16,6 +16,7 @@ TIME_MOVES = """async explorer => {
     const times = [];
     for (const slider of explorer.querySelectorAll("input")) {
         for (let step = 0; step <= slider.max; step++) {
+            await new Promise(rested => setTimeout(rested, 50)); // The last move is painted.
             slider.value = step;
             const start = performance.now();
             slider.dispatchEvent(new Event("input", {bubbles: true}));
