@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets>=8.1,<9
   - jinja2>=3.1
   - jupyter_client>=8
+  - jupyter_core>=5.7
   - jupyterlab>=4.4
   - jupytext>=1.17
   - markdown-it-py>=3

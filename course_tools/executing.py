@@ -6,6 +6,7 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
@@ -23,6 +24,7 @@ class OwnKernel(AsyncKernelManager):
 
 def execute(notebook: Any, path: Path) -> None:
     """Fill in the outputs of `notebook`, which is to be stored at `path`."""
+    ensure_event_loop(prefer_selector_loop=True)  # pyzmq warns about Windows's default loop.
     metadata = dict(notebook.metadata)
     client = NotebookClient(
         notebook,

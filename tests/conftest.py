@@ -4,6 +4,7 @@ import os
 import tempfile
 
 from hypothesis import HealthCheck, settings
+from jupyter_core.utils import ensure_event_loop
 
 # The same examples each run, on any machine.
 settings.register_profile(
@@ -25,6 +26,9 @@ def pytest_configure(config):
     # xdist would start with the files that hold most tests, and leave one worker alone at the end
     # with a few long ones. In the order of `testpaths`, the short notebooks come last.
     config.option.loadscopereorder = False
+    # Jupyter keeps the first loop that it makes, and pyzmq warns about Windows's default one.
+    ensure_event_loop(prefer_selector_loop=True)
+    os.environ["PYTHONIOENCODING"] = "utf-8"  # As the tests read a pipe. Windows's default differs.
     data = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     config.add_cleanup(data.cleanup)
     os.environ["JUPYTER_DATA_DIR"] = data.name  # `course start` signs its copies there.

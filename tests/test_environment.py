@@ -9,8 +9,10 @@ from course_files import ROOT
 def test_the_conda_route_installs_what_the_pip_route_does():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    wanted = {*project["dependencies"], *extras["instructor"], *extras["test"]}
-    wanted.remove(f"{project['name']}[instructor]")
+    listed = [*project["dependencies"], *extras["instructor"], *extras["test"]]
+    listed.remove(f"{project['name']}[instructor]")
+    # Where the test extra has tighter bounds for a package, they come last and count.
+    wanted = {*{line.partition(">")[0]: line for line in listed}.values()}
 
     environment = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
     python, *packages, pip, the_course = environment["dependencies"]
