@@ -20,7 +20,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 TO_MOVE = "To move the sliders, choose Run > Run All Cells in JupyterLab."
 # A widget dies with its kernel, so a still picture is stored under it. The live widget hides that
 # picture. When a saved notebook is reopened, the picture hides the dead widget's error.
-WHILE_LIVE = """<style>
+WHILE_LIVE = """<style onload="%s">
 .%s, .explorer .stopped { display: none; }
 .explorer.jupyter-widgets-disconnected .stopped { display: block; font-weight: bold; }
 .explorer.jupyter-widgets-disconnected .slider-container { display: none; }
@@ -29,6 +29,12 @@ WHILE_LIVE = """<style>
   display: none;
 }
 </style>"""
+# Notebook 7 takes the arrow keys for its own shortcuts, unless their target has this attribute.
+# It is set for arrows only, so that Shift+Enter still runs the cell.
+FREE_ARROWS = """window.addEventListener('keydown', ({target, key}) => {
+  if (target.matches('.explorer .noUi-handle'))
+    target.toggleAttribute('data-lm-suppress-shortcuts', key.startsWith('Arrow'));
+}, {capture: true})"""
 WHEN_REOPENED = """<style>
 .jp-OutputArea-child:has(> .jupyter-widgets):has(+ * .still):not(:has(.explorer)) {
   display: none;
@@ -91,7 +97,7 @@ class Explorer:
         stopped = (
             f'<p class="stopped">The kernel was stopped or restarted. {html.escape(TO_MOVE)}</p>'
         )
-        note = ipywidgets.HTML(WHILE_LIVE % self._still_name + stopped)
+        note = ipywidgets.HTML(WHILE_LIVE % (FREE_ARROWS, self._still_name) + stopped)
         self._widget = ipywidgets.VBox([*self._controls.values(), self._view, note])
         self._widget.add_class("explorer")
         for control in self._controls.values():
