@@ -59,8 +59,8 @@ explore(
 )
 
 # %% [markdown]
-# If the crosses change, everything works. If there is no slider, you see a stored picture. Sliders
-# work only in JupyterLab, after their cell has run.
+# If the crosses change, everything works. If there is no slider, you see a stored picture: in a
+# notebook, sliders appear after their cell has run. On the course's site, they work at once.
 #
 # Look at that doctor: right 990 times in 1,000, without examining anyone. Lesson 01 starts there.
 #

@@ -194,7 +194,7 @@ print(f"flagging pays at any precision above {1 / 11:.3f}")
 # > simple rules. But it misses more than half of the ill, so choose the threshold from the doctors'
 # > costs. Recalibrate the scores before anyone reads them as risks. And how did you split the data?
 #
-# ## Your own study
+# ## A study that holds up
 #
 # Now you are the one who makes a claim. The task is to find undiagnosed diabetes among real adults,
 # so that they can be offered a blood test. **Write the plan before you see any result.**
@@ -433,7 +433,7 @@ report.save("audit.html")  # One file that any browser opens. It replaces an old
 #
 # ## Takeaways
 #
-# These are the questions of the whole course. Ask them of any result, and first of your own.
+# These are the questions of part one. Ask them of any result, and first of your own.
 #
 # 1. How many positives are there, and what does doing nothing score?
 # 2. What are the four counts, and what does each kind of mistake cost?
