@@ -14,6 +14,7 @@ PAGES = [
     "CONTRIBUTING.md",
     "LICENSE",
     "course_lib/datasets/data/*.md",
+    "docs/*.gif",
     "docs/*.md",
     "docs/*.png",
     "exercises/*.ipynb",

@@ -1,9 +1,12 @@
 """Sphinx settings. Build with scripts/build_site.py."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from latex2mathml.converter import convert
+from sphinx import addnodes
 from sphinx.application import Sphinx
 
 project = html_title = "Judging classifiers when one class is rare"
@@ -18,20 +21,55 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_theme_options = {"use_download_button": False, "navbar_persistent": [], "show_navbar_depth": 2}
 html_show_copyright = html_copy_source = False
+templates_path = ["templates"]
 html_static_path = ["static"]
 html_css_files = ["course.css", "live.css"]
-html_js_files = [("live.js", {"defer": "defer"})]
+html_js_files = [(name, {"defer": "defer"}) for name in ("course.js", "live.js")]
 html_math_renderer = "mathml"
 
 
 def write_mathml(translator: Any, node: nodes.Element) -> None:
     """Browsers draw MathML themselves, so the maths needs no script and no network."""
-    display = "block" if isinstance(node, nodes.math_block) else "inline"
-    translator.body.append(convert(node.astext(), display=display))
+    is_block = isinstance(node, nodes.math_block)
+    mathml = convert(node.astext(), display="block" if is_block else "inline")
+    translator.body.append(f'<div class="formula">{mathml}</div>' if is_block else mathml)
     raise nodes.SkipNode
 
 
+def index_terms(app: Sphinx, page: nodes.document) -> None:
+    """Search puts main index entries first. Give each term two: its row, and its lesson."""
+
+    def entry(term: str, anchor: str = "") -> addnodes.index:
+        return addnodes.index(entries=[("single", term, anchor, "main", None)])
+
+    if app.env.docname == "docs/glossary":
+        for row in page.next_node(nodes.tbody).children:
+            term = row[0].astext()
+            row["ids"].append(anchor := nodes.make_id(f"term-{term}"))
+            page += entry(term, anchor)
+    glossary = Path(app.srcdir, "docs/glossary.md").read_text(encoding="utf-8")
+    for term in re.findall(rf"(?m)^\| (.+?) \|.*\(\.\./{app.env.docname}\.ipynb\) \|$", glossary):
+        page += entry(term)
+
+
+def adopt_exercises(app: Sphinx, page: nodes.document) -> None:
+    """An exercise set has its lesson's file name, and stands under it in the side bar."""
+    folder, _, name = app.env.docname.partition("/")
+    if folder == "notebooks" and (exercises := f"exercises/{name}") in app.env.found_docs:
+        page.next_node(nodes.section).append(
+            addnodes.toctree(
+                parent=app.env.docname,
+                entries=[(f"Exercise set {name[:2]}", exercises)],
+                includefiles=[exercises],
+                glob=False,
+                hidden=True,
+            )
+        )
+
+
 def setup(app: Sphinx) -> None:
+    for change in (index_terms, adopt_exercises):
+        app.connect("doctree-read", change, priority=400)  # Before Sphinx collects from the page.
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))

@@ -1,11 +1,28 @@
 """The built site, opened from disk with the network off."""
 
+import re
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+from urllib.request import url2pathname
+
 import pytest
 from browser.lab import find_chromium
-from course_files import LESSONS, each
+from course_files import EXERCISES, LESSONS, ROOT, each
 from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.slow
+
+GLOSSARY = (ROOT / "docs/glossary.md").read_text(encoding="utf-8")
+TERMS = [row.strip("| ").split(" | ") for row in GLOSSARY.partition("---|\n")[2].splitlines()]
+# Each box that hides some of its width, and the sign that it shows.
+HIDING = """() => [...document.querySelectorAll("article *")]
+    .filter(box => box.scrollWidth > box.clientWidth + 1 && box.checkVisibility())
+    .filter(box => getComputedStyle(box).overflowX !== "visible")
+    .map(box => ({
+        text: box.textContent.slice(0, 60),
+        sign: getComputedStyle(box, "::before").content,
+        isFormula: !!box.querySelector("math[display=block]"),
+    }))"""
 
 
 @pytest.fixture(scope="module")
@@ -20,17 +37,30 @@ def page(browser):
         yield context.new_page()
 
 
+@pytest.fixture
+def phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    return page
+
+
+def file_at(url):
+    return Path(url2pathname(urlsplit(url).path))
+
+
 @each(LESSONS)
-def test_a_lesson_shows_its_figures_and_asks_for_nothing_outside(site, page, path):
+def test_a_lesson_shows_its_figures_is_light_and_asks_for_nothing_outside(site, page, path):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(f"{site}/notebooks/{path.stem}.html")
+    page.evaluate("document.fonts.ready")
     pictures = page.locator("article img").evaluate_all(
         "images => images.map(image => [image.naturalWidth, image.alt])"
     )
     assert pictures
     assert all(width > 0 and len(alt) >= 40 for width, alt in pictures)
     assert [url for url in requested if not url.startswith((site, "data:"))] == []
+    files = [file_at(url) for url in requested if url.startswith(site)]
+    assert sum(file.stat().st_size for file in files) < 1_500_000
 
 
 def test_maths_is_drawn(site, page):
@@ -43,3 +73,58 @@ def test_search_finds_a_lesson_and_a_function(site, page):
     page.goto(f"{site}/search.html?q=smote")
     expect(page.locator("#search-results")).to_contain_text("06 · Resampling")
     expect(page.locator("#search-results")).to_contain_text("course_lib.smote")
+
+
+def test_search_puts_each_glossary_term_and_its_lesson_first(site, page):
+    assert len(TERMS) > 90
+    for term, _, link in TERMS:
+        lesson = LESSONS[int(re.match(r"\[(\d\d)\]", link)[1])]
+        assert link.endswith(f"](../notebooks/{lesson.name})")
+        page.goto(f"{site}/search.html?q={quote(term)}")
+        results = page.locator("#search-results li > a")
+        first = sorted(results.nth(place).get_attribute("href") for place in range(2))
+        anchor = re.sub(r"\W+", "-", term.lower())
+        assert first == [f"docs/glossary.html#term-{anchor}", f"notebooks/{lesson.stem}.html"]
+
+
+def test_a_term_leads_from_the_search_to_its_row_and_on_to_its_lesson(site, phone):
+    phone.goto(f"{site}/search.html?q=Sweep")
+    phone.locator("#search-results").get_by_role("link", name="Glossary").first.click()
+    expect(row := phone.locator("tr:target")).to_be_in_viewport()
+    row.get_by_role("link", name="07").click()
+    expect(phone).to_have_url(f"{site}/notebooks/07_thresholds_and_curves.html")
+
+
+def test_on_a_phone_every_page_fits_and_what_scrolls_says_so(site, phone):
+    hiding, too_wide = [], []
+    for path in sorted(file_at(site).rglob("*.html")):
+        if "_static" in path.parts:
+            continue
+        phone.goto(path.as_uri())
+        phone.locator("article details").evaluate_all("all => all.forEach(d => d.open = true)")
+        for _ in range(3):  # The signs follow the layout by a frame.
+            phone.evaluate("new Promise(requestAnimationFrame)")
+        if phone.evaluate("document.documentElement.scrollWidth") > 360:
+            too_wide.append(path.name)
+        hiding += [box | {"page": path.name} for box in phone.evaluate(HIDING)]
+    assert too_wide == []
+    assert hiding
+    assert [box for box in hiding if box["isFormula"] or "Scroll" not in box["sign"]] == []
+
+
+def test_the_contents_drawer_closes_on_the_chosen_entry(site, phone):
+    phone.goto(f"{site}/notebooks/02_precision_recall.html")
+    phone.locator(".secondary-toggle").click()
+    phone.get_by_role("dialog").get_by_role("link", name="Takeaways").click()
+    expect(phone.get_by_role("dialog")).to_have_count(0)
+    expect(phone.get_by_role("heading", name="Takeaways")).to_be_in_viewport()
+
+
+def test_each_exercise_set_has_one_line_under_its_lesson(site, page):
+    page.goto(f"{site}/index.html")
+    for path in EXERCISES:
+        lesson = page.locator(f".bd-sidenav > li:has(> [href='notebooks/{path.stem}.html'])")
+        link = lesson.get_by_role("link", name=f"Exercise set {path.stem[:2]}", exact=True)
+        expect(link).to_have_attribute("href", f"exercises/{path.stem}.html")
+        assert link.bounding_box()["height"] < 32
+    expect(page.locator(".bd-sidenav [href^='exercises/']")).to_have_count(len(EXERCISES))
