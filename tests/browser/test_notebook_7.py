@@ -1,0 +1,31 @@
+"""Notebook 7, which nbgrader brings, hears a key before a slider does. JupyterLab does not."""
+
+import nbformat
+import pytest
+from browser.lab import jupyter_lab
+from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
+
+EXPLORER = """from matplotlib.figure import Figure
+from course_lib.display import explore, slider
+explore(Figure().subplots(), lambda ax, k: f"k is {k}", alt="Nothing", k=slider(range(9), start=3))
+"""
+
+
+def test_arrows_move_a_slider_and_other_shortcuts_still_work(tmp_path):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = new_notebook(cells=[new_code_cell(EXPLORER)], metadata=kernel)
+    nbformat.write(notebook, tmp_path / "one.ipynb")
+    with jupyter_lab(tmp_path) as lab, lab.browser.new_page() as page:
+        page.goto(f"{lab.address}/notebooks/one.ipynb?token={lab.token}")
+        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
+            "data-status", "idle"
+        )
+        page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
+        for key, readout in [("ArrowRight", "k is 4"), ("ArrowLeft", "k is 3")]:
+            page.locator(".noUi-handle").press(key, timeout=60_000)
+            expect(page.locator(".explorer .readout")).to_have_text(readout)
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".jp-InputPrompt")).to_have_text("[2]:")
