@@ -3,11 +3,11 @@
 import csv
 import os
 import shutil
-import subprocess
 import sys
 
 import pytest
 from course_files import EXERCISES, LESSONS, ROOT
+from install.programs import programs_of, repository, run
 
 pytestmark = pytest.mark.slow
 
@@ -25,31 +25,13 @@ STRICT = {
 }
 
 
-def run(*command, cwd, env=None):
-    result = subprocess.run(
-        command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, encoding="utf-8"
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-def repository(folder):
-    """Commit the checkout as it stands to a new repository, so that uncommitted work is tested."""
-    run("git", "init", folder, cwd=ROOT)
-    git = ["git", f"--git-dir={folder / '.git'}", f"--work-tree={ROOT}"]
-    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    run(*git, "add", ".", cwd=ROOT)
-    run(*git, *author, "commit", "--no-gpg-sign", "--message=Test", cwd=ROOT)
-    return folder
-
-
 def install(source, home):
     """Return a way to run the installed programs in `home`, a folder outside the checkout."""
     environment = home / "environment"
     run("uv", "venv", "--python", sys.executable, environment, cwd=home)
     requirement = f"rare-class-course[instructor] @ {source}"
     run("uv", "pip", "install", "--python", environment, requirement, cwd=home)
-    programs = environment / ("Scripts" if os.name == "nt" else "bin")
+    programs = programs_of(environment)
     path = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
 
     def program(name, *arguments):
