@@ -105,8 +105,8 @@ def test_on_a_phone_every_page_fits_and_what_scrolls_says_so(site, phone):
         for _ in range(3):  # The signs follow the layout by a frame.
             phone.evaluate("new Promise(requestAnimationFrame)")
         if phone.evaluate("document.documentElement.scrollWidth") > 360:
-            too_wide.append(path.name)
-        hiding += [box | {"page": path.name} for box in phone.evaluate(HIDING)]
+            too_wide.append(path)
+        hiding += [box | {"page": path} for box in phone.evaluate(HIDING)]
     assert too_wide == []
     assert hiding
     assert [box for box in hiding if box["isFormula"] or "Scroll" not in box["sign"]] == []
