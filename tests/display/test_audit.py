@@ -220,7 +220,10 @@ def test_the_page_stands_alone_and_the_notebook_view_sets_no_colour(tmp_path):
     report = audit(Y, P)
     report.save(str(tmp_path / "report.html"))
     page, bundle = (tmp_path / "report.html").read_text("utf-8"), report._repr_mimebundle_()
-    assert bundle["text/html"] in page
+    # The same markup, but for the level of the headings.
+    assert (
+        re.sub(r"(</?h)([34])>", lambda h: f"{h[1]}{int(h[2]) - 2}>", bundle["text/html"]) in page
+    )
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 4
     assert not re.search(r"<style|<script|color:|background", bundle["text/html"])
     assert "\n| Figure: A confusion matrix" in bundle["text/plain"]
