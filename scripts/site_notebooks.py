@@ -1,12 +1,12 @@
 """Make the site's copies of the notebooks: live explorers, and a link to download each."""
 
-import copy
+import base64
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import jinja2
+import nbformat
 import numpy as np
 from explorer_frames import controls_of, explorers_in, frames_of
 
@@ -18,9 +18,11 @@ EXPLORER = jinja2.Template(
     autoescape=True,
     trim_blocks=True,
 )
+# The link holds the notebook itself. From file://, a browser would show a linked file as text.
 DOWNLOAD = (
-    '<p class="get-notebook"><a href="../download/{path}" download>Download this notebook</a> to '
-    'type and run its code. It needs the <a href="../docs/install.html">course installed</a>.</p>'
+    '<p class="get-notebook"><a download="{name}" href="data:application/x-ipynb+json;base64,'
+    '{content}">Download this notebook</a> to type and run its code. It needs the '
+    '<a href="../docs/install.html">course installed</a>.</p>'
 )
 
 
@@ -30,22 +32,23 @@ def prepare_notebooks(source: Path, site: Path, *, still: bool) -> None:
     with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
         live = dict(zip(lessons, pool.map(partial(_draw, site), lessons), strict=True))
     for path in paths:
-        notebook, name = read_notebook(path), path.relative_to(source).as_posix()
-        _offer(copy.deepcopy(notebook), site / "download" / name)
+        notebook = read_notebook(path)
         for place, markup in live.get(path, {}).items():
             notebook.cells[place].outputs[-1].data["text/html"] = markup
         for cell in notebook.cells:
             if "answer" in cell.metadata:
                 cell.outputs = []  # It asks the reader to type. The folded answer follows it.
         title, _, rest = notebook.cells[0].source.partition("\n")
-        notebook.cells[0].source = f"{title}\n\n{DOWNLOAD.format(path=name)}\n{rest}"
+        notebook.cells[0].source = f"{title}\n\n{_download_link(path)}\n{rest}"
         write_notebook(notebook, path)
 
 
-def _offer(notebook: Any, path: Path) -> None:
+def _download_link(path: Path) -> str:
+    notebook = read_notebook(path)
     clear_outputs(notebook)
     unlink_from_source(notebook)
-    write_notebook(notebook, path)
+    content = base64.b64encode(nbformat.writes(notebook).encode()).decode()
+    return DOWNLOAD.format(name=path.name, content=content)
 
 
 def _draw(site: Path, lesson: Path) -> dict[int, str]:
