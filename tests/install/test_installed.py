@@ -82,7 +82,7 @@ def test_the_audit_finds_its_templates(installed):
     home, program = installed
     script = "from course_lib.display import audit; audit([0, 1], [0.2, 0.7]).save('audit.html')"
     program("python", "-c", script)
-    assert "<h4>Findings</h4>" in (home / "audit.html").read_text(encoding="utf-8")
+    assert "<h2>Findings</h2>" in (home / "audit.html").read_text(encoding="utf-8")
 
 
 def test_start_copies_lessons_and_blanks_and_keeps_a_students_work(installed):
