@@ -31,7 +31,8 @@ for name in ["thyroid", "diabetes", "heart_attack", "colon_cancer"]:
 # Python than the course. Close it, and start it again with the command in the README.
 #
 # Most lessons have an *explorer*: a picture with sliders. Run the next cell, then drag the slider,
-# or click it and use the arrow keys. Code that only draws is folded. Click it if you are curious.
+# or click its handle and use the arrow keys. Code that only draws is folded. Click it if you are
+# curious.
 
 # %% drawing
 from course_lib.display import NEGATIVE, POSITIVE, explore, new_plots, slider
@@ -87,7 +88,7 @@ explore(
 # | [11 Comparing models](11_comparing_models.ipynb) | The old model scores 99.2%, and the new one 99.5%. Is the new one really better? | 55 |
 # | [12 Many classes](12_many_classes.ipynb) | With ten classes there are ten recalls. Which one goes in the report? | 45 |
 # | [13 Capstone audit](13_capstone_audit.ipynb) | "My model is 93.23% accurate. Can the clinic start to use it?" | 40 |
-# | [14 Trees and tuning](14_trees_and_tuning.ipynb) | Which of tomorrow's flights will be cancelled? | 55 |
+# | [14 Trees and tuning](14_trees_and_tuning.ipynb) | Which of tomorrow's flights will be cancelled? | 60 |
 # | [15 Rows that travel together](15_rows_that_travel_together.ipynb) | One storm cancels a hundred flights. Is that a hundred pieces of evidence, or one? | 60 |
 # | [16 A model in service](16_a_model_in_service.ipynb) | The model passed its test, and is now used every day. How do you know that it still works? | 50 |
 # | [17 Your own study](17_your_own_study.ipynb) | A client gives you a table and two costs. What will you flag, and what will you promise? | 15 |

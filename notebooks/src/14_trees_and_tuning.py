@@ -1,4 +1,4 @@
-# %% [markdown] given=["55"]
+# %% [markdown] given=["60"]
 # # 14 · Trees and tuning
 #
 # **Which of tomorrow's flights will be cancelled?**
@@ -10,7 +10,7 @@
 # - test weights, undersampling and SMOTE against a moved threshold, for trees and a neural network;
 # - recalibrate the winner, and test it once.
 #
-# The lesson takes about 55 minutes.
+# The lesson takes about 60 minutes.
 
 # %%
 import numpy as np
@@ -34,7 +34,7 @@ from course_lib.display import table
 # %%
 flights = load("flights")
 print(f"{len(flights.y):,} flights, {flights.y.sum():,} cancelled ({flights.y.mean():.1%})")
-flights.X.iloc[[0, 40_000, 80_000]].astype(object).fillna("gap").T
+flights.X.iloc[[0, 40_000, 80_000]].astype(object).T.fillna("gap")
 
 # %% [markdown]
 # For the desk, a miss costs 10 and a false alarm costs 1. With no list, it misses every cancelled
@@ -300,13 +300,18 @@ first_steps = {
 
 # %%
 from imblearn.pipeline import make_pipeline as make_resampling_pipeline
+from sklearn.utils.validation import has_fit_parameter
 
 
 def fit_with(remedy, model, rows):
     model = clone(make_resampling_pipeline(*first_steps[remedy], *model))
     options = {}
     if remedy == "weights":  # Both classes then weigh about the same.
-        options[model.steps[-1][0] + "__sample_weight"] = np.where(y[rows] == 1, 32, 1)
+        weights = np.where(y[rows] == 1, 32, 1)
+        if has_fit_parameter(model[-1], "sample_weight"):
+            options[model.steps[-1][0] + "__sample_weight"] = weights
+        else:  # Before scikit-learn 1.7, a network takes no weights. Repeated rows do worse.
+            rows = np.repeat(rows, weights)
     return model.fit(X.iloc[rows], y[rows], **options)
 
 

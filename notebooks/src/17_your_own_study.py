@@ -121,7 +121,7 @@ study
 # really know when you must decide?
 
 # %%
-study.past.head(3).astype(object).fillna("gap").T
+study.past.head(3).astype(object).T.fillna("gap")
 
 # %% [markdown]
 # **2. Design the test.** Which past rows are like the future ones? Which must stay together in one

@@ -1,4 +1,4 @@
-"""The site is built once, because that runs every lesson."""
+"""A browser, and the site. That is built once, because it runs every lesson."""
 
 import os
 import subprocess
@@ -6,7 +6,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from browser.lab import find_chromium
 from course_files import ROOT
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium())
 
 
 @pytest.fixture(scope="session")

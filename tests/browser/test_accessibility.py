@@ -5,10 +5,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from browser.lab import find_chromium
 from course_files import LESSONS, each
 from grading.classroom import ESSAY, RISK, WRITTEN, Work, course, mark_by_hand, write_zip
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from course_lib.display import audit
 
@@ -25,12 +24,6 @@ def axe(tmp_path_factory):
     assert npm, "These tests fetch axe-core with npm. Install Node.js."
     subprocess.run([npm, "install", "--ignore-scripts", "--prefix", folder, AXE], check=True)
     return (folder / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
 
 
 @pytest.fixture(params=["light-1400", "dark-1400", "light-360", "dark-360"])

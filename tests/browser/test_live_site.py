@@ -4,9 +4,8 @@ import statistics
 
 import nbformat
 import pytest
-from browser.lab import find_chromium
 from course_files import LESSONS, code_cells, each
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
@@ -26,12 +25,6 @@ TIME_MOVES = """async explorer => {
     }
     return times;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
 
 
 @pytest.fixture

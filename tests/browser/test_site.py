@@ -6,9 +6,8 @@ from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from browser.lab import find_chromium
 from course_files import EXERCISES, LESSONS, ROOT, each
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
@@ -23,12 +22,6 @@ HIDING = """() => [...document.querySelectorAll("article *")]
         sign: getComputedStyle(box, "::before").content,
         isFormula: !!box.querySelector("math[display=block]"),
     }))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
 
 
 @pytest.fixture
