@@ -1,4 +1,4 @@
-"""Build the static site: python scripts/build_site.py [FOLDER]. A warning or a dead link fails."""
+"""Build the static site. A warning or a dead link fails."""
 
 import argparse
 import shutil
@@ -16,7 +16,6 @@ PAGES = [
     "course_lib/datasets/data/*.md",
     "docs/*.gif",
     "docs/*.md",
-    "docs/*.png",
     "exercises/*.ipynb",
     "notebooks/*.ipynb",
 ]
@@ -35,14 +34,25 @@ def gather(source: Path) -> None:
     (source / "index.md").write_text(text, encoding="utf-8")
 
 
+def name_repository(source: Path, address: str) -> None:
+    """On GitHub a reader knows which repository is meant. On the site they do not."""
+    page = source / "docs/install.md"
+    title, _, rest = page.read_text(encoding="utf-8").partition("\n")
+    where = f"The course's repository, called `URL` below, is <{address}>."
+    page.write_text(f"{title}\n\n{where}\n{rest}", encoding="utf-8")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "site")
     parser.add_argument("--still", action="store_true", help="run no lesson: no slider will move")
+    parser.add_argument("--repository", metavar="URL", help="where readers can get the course")
     folder = (arguments := parser.parse_args()).folder.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         gather(source)
+        if arguments.repository:
+            name_repository(source, arguments.repository)
         prepare_notebooks(source, folder, still=arguments.still)
         strict = ["--fail-on-warning", "--quiet", "--conf-dir", str(ROOT / "docs/site")]
         status = build_main(

@@ -1,5 +1,6 @@
-"""Draw the README's animation from lesson 01's explorer: python scripts/make_animation.py."""
+"""Draw the README's animation from lesson 01's explorer."""
 
+import argparse
 from pathlib import Path
 
 from explorer_frames import Control, controls_of, explorers_in, frames_of
@@ -28,13 +29,14 @@ def with_slider(picture: Image.Image, readout: str, control: Control, step: int)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=ROOT / "docs/explorer.gif")
+    file = parser.parse_args().file
     ((_, explorer),) = explorers_in(ROOT / "notebooks/01_accuracy_trap.ipynb")
     (control,), frames = controls_of(explorer), list(frames_of(explorer))
     first, *rest = (with_slider(*frames[step], control, step) for step in STEPS)
     milliseconds = [1500, *[160] * (len(rest) - 1), 2000]
-    first.save(
-        ROOT / "docs/explorer.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0
-    )
+    first.save(file, save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
 if __name__ == "__main__":

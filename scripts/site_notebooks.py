@@ -20,10 +20,16 @@ EXPLORER = jinja2.Template(
 )
 # The link holds the notebook itself. From file://, a browser would show a linked file as text.
 DOWNLOAD = (
-    '<p class="get-notebook"><a download="{name}" href="data:application/x-ipynb+json;base64,'
-    '{content}">Download this notebook</a> to type and run its code. It needs the '
-    '<a href="../docs/install.html">course installed</a>.</p>'
+    '<p class="get-notebook">{here} To type and run code, <a download="{name}" '
+    'href="data:application/x-ipynb+json;base64,{content}">download this notebook</a> into the '
+    '<code>{folder}</code> folder of <a href="../docs/install.html">your copy of the course</a>, '
+    "or upload it to Colab.</p>"
 )
+ON_THE_SITE = {
+    "notebooks": "On this site, sliders and questions work, and every cell has already run. Where "
+    "the lesson asks you to type, think of your answer, and then open ours.",
+    "exercises": "On this site you can only read the set. Its checks and tables need Python.",
+}
 
 
 def prepare_notebooks(source: Path, site: Path, *, still: bool) -> None:
@@ -48,7 +54,8 @@ def _download_link(path: Path) -> str:
     clear_outputs(notebook)
     unlink_from_source(notebook)
     content = base64.b64encode(nbformat.writes(notebook).encode()).decode()
-    return DOWNLOAD.format(name=path.name, content=content)
+    folder = path.parent.name
+    return DOWNLOAD.format(here=ON_THE_SITE[folder], folder=folder, name=path.name, content=content)
 
 
 def _draw(site: Path, lesson: Path) -> dict[int, str]:

@@ -23,7 +23,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: python -m pip install uv && python -m uv run --extra site python scripts/build_site.py
+      - run: >
+          python -m pip install uv && python -m uv run --extra site python scripts/build_site.py
+          --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/site

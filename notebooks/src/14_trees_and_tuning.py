@@ -470,10 +470,11 @@ with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # W
     try_remedies("network")
 contest("network")
 
-# %% [markdown]
+# %% [markdown] given=["1.6"]
 # No remedy gains here either, and SMOTE takes away most of the saving. Over twenty seeds, weights
 # were about level with the plain network, and the other two lost. That is one small network on one
-# table. It says nothing about large networks for images or text.
+# table. It says nothing about large networks for images or text. (With scikit-learn 1.6, as on
+# Colab, repeated rows stand in for the weights, and lose too.)
 #
 # So what do the remedies change? On the left is the saving at each threshold. On the right is the
 # same saving, against the share of flights flagged. Try each model and remedy. Where is each peak,

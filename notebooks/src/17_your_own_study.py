@@ -76,7 +76,7 @@ def move_promise(ax, width, bias):
     ax.scatter(np.flatnonzero(held), truths[held], s=8, color=NEGATIVE)
     ax.scatter(np.flatnonzero(~held), truths[~held], s=16, marker="x", color=POSITIVE)
     return (
-        f"promise (grey): {low:.2f} to {high:.2f}, which holds {held.mean():.0%} of the truths\n"
+        f"promise (grey): {low:.2f} to {high:.2f}, which holds {held.mean():.1%} of the truths\n"
         f"mean score: {interval_score(low, high, truths).mean():.3f}"
     )
 

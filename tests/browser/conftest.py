@@ -19,9 +19,10 @@ def browser():
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """Its address. To test a site that is already built, name its folder in COURSE_SITE."""
+    """Its address. To test a site that was built like this before, name it in COURSE_SITE."""
     if built := os.environ.get("COURSE_SITE"):
         return Path(built).resolve().as_uri()
     folder = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, ROOT / "scripts/build_site.py", folder], check=True)
+    build = [sys.executable, ROOT / "scripts/build_site.py", folder]
+    subprocess.run([*build, "--repository", "https://example.org/course"], check=True)
     return folder.as_uri()

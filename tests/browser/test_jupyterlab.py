@@ -25,9 +25,11 @@ def key_that_moves(cell):
 
 
 def the_site_says_what_the_kernel_says(cell, on_site):
-    for end in ("Home", "End"):
-        for handle in [*cell.locator(".noUi-handle").all(), *on_site.get_by_role("slider").all()]:
-            handle.press(end)
+    # Only the mixed setting would show frames that are numbered in another order.
+    for first, others in (("Home", "Home"), ("Home", "End"), ("End", "End")):
+        for sliders in (cell.locator(".noUi-handle"), on_site.get_by_role("slider")):
+            for place, handle in enumerate(sliders.all()):
+                handle.press(others if place else first)
         said = on_site.get_by_role("status").text_content()
         assert said.strip()
         expect(cell.locator(".readout:visible")).to_have_js_property("textContent", said)

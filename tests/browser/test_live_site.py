@@ -1,10 +1,13 @@
 """The site's sliders, questions and downloads, from disk and with the network off."""
 
 import statistics
+import subprocess
+import sys
 
 import nbformat
 import pytest
-from course_files import LESSONS, code_cells, each
+from course_files import LESSONS, ROOT, code_cells, each
+from PIL import Image
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
@@ -34,7 +37,7 @@ def phone(browser):
 
 
 @each(LESSONS)
-def test_frames_load_on_the_first_touch_and_then_show_within_30_ms(site, phone, path):
+def test_frames_load_on_the_first_touch_and_the_median_move_takes_under_30_ms(site, phone, path):
     frames, failed = set(), []
     phone.on("request", lambda request: "/frames/" in request.url and frames.add(request.url))
     phone.on("requestfailed", lambda request: failed.append(request.url))
@@ -88,3 +91,16 @@ def test_a_lesson_offers_its_notebook_without_the_results(site, phone):
     assert [(c.source, c.outputs) for c in cells if c.cell_type == "code"] == [
         (cell.source, []) for cell in code_cells(LESSONS[5])
     ]
+
+
+def test_a_lesson_leads_to_the_repository(site, phone):
+    phone.goto(f"{site}/notebooks/{LESSONS[5].stem}.html")
+    phone.get_by_role("link", name="your copy of the course").tap()
+    expect(phone.get_by_role("link", name="https://example.org/course")).to_be_visible()
+
+
+def test_the_script_draws_the_readmes_animation(tmp_path):
+    script, drawn = ROOT / "scripts/make_animation.py", tmp_path / "new.gif"
+    subprocess.run([sys.executable, script, drawn], check=True)
+    with Image.open(drawn) as new, Image.open(ROOT / "docs/explorer.gif") as stored:
+        assert (new.size, new.n_frames) == (stored.size, stored.n_frames)

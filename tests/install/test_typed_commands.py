@@ -7,13 +7,17 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import suppress
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from course_files import ROOT
+from grading.classroom import Work, write_folder, write_zip
 from install.programs import programs_of, repository, run
+
+from course_tools.grading.exercise_set import load_set
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="It types into sh.")]
 
@@ -71,6 +75,38 @@ def test_a_command_finds_its_program_and_its_options(terminal, command):
     run("sh", "-c", "python -m uv sync", **terminal)  # Takes out the last command's extras.
     said = run("sh", "-c", f"{command} --help", **terminal)
     assert re.search(r"(?i)usage:|options\n", said)
+    for path in re.findall(r"\b(?:notebooks|scripts|tests)/\S+", command):
+        assert (terminal["cwd"] / path).exists()
+
+
+def test_the_instructors_commands_do_their_work(terminal):
+    clone = terminal["cwd"]
+
+    def typed(words):
+        (command,) = (command for command in COMMANDS if f"course {words}" in command)
+        run("sh", "-c", f"python -m uv sync && {command}", **terminal)
+
+    blank = Work(blank=True)
+    for upload in ({"Test Student.ipynb": blank}, {"leeann_11_501_work.ipynb": Work()}):
+        write_zip(clone / "submissions.zip", upload)
+        typed("grade 05 submissions.zip")
+    write_folder(clone, {"emailed.ipynb": blank})
+    typed("grade 05 emailed.ipynb")
+    sheet = f"Student,ID,Section,Set 05 (4711)\nPoints Possible,,,{load_set('05').points}\n"
+    for name in ("gradebook.csv", "class.csv"):
+        (clone / name).write_text(sheet + '"Lee, Ann",11,A,\n', encoding="utf-8")
+    typed("remove")
+    assert "Test Student" not in (clone / "grades/05/grades.csv").read_text(encoding="utf-8")
+    typed("export")
+    assert "Lee, Ann" in (clone / "grades/05/upload/marks.csv").read_text(encoding="utf-8")
+
+    typed("project")
+    (handout,) = clone.glob("grades/project/handouts/**/*.zip")
+    with zipfile.ZipFile(handout) as files:
+        (plan,) = (files.read(name) for name in files.namelist() if name.endswith(".ipynb"))
+    write_zip(clone / "submissions.zip", {"leeann_11_503_project.ipynb": plan})
+    typed("grade project")
+    assert ",graded," in (clone / "grades/project/grades.csv").read_text(encoding="utf-8")
 
 
 def fetch(address):
