@@ -106,7 +106,7 @@ def test_the_instructors_commands_do_their_work(terminal):
         (plan,) = (files.read(name) for name in files.namelist() if name.endswith(".ipynb"))
     write_zip(clone / "submissions.zip", {"leeann_11_503_project.ipynb": plan})
     typed("grade project")
-    assert ",graded," in (clone / "grades/project/grades.csv").read_text(encoding="utf-8")
+    assert '"graded",0,20' in (clone / "grades/project/grades.csv").read_text(encoding="utf-8")
 
 
 def fetch(address):
