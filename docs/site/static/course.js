@@ -5,6 +5,7 @@ for (const drawer of document.querySelectorAll("dialog[id$=sidebar-modal]")) {
 
 // Whatever scrolls sideways says so, and the keyboard can reach it.
 const mark = ({ target: box }) => {
+  box.classList.remove("scrolls"); // The sign changes the measure, and would flicker at the edge.
   const scrolls = box.scrollWidth > box.clientWidth + 1;
   box.classList.toggle("scrolls", scrolls);
   if (scrolls) box.tabIndex = 0;
