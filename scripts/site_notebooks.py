@@ -20,10 +20,9 @@ EXPLORER = jinja2.Template(
 )
 # The link holds the notebook itself. From file://, a browser would show a linked file as text.
 DOWNLOAD = (
-    '<p class="get-notebook">{here} To type and run code, <a download="{name}" '
-    'href="data:application/x-ipynb+json;base64,{content}">download this notebook</a> into the '
-    '<code>{folder}</code> folder of <a href="../docs/install.html">your copy of the course</a>, '
-    "or upload it to Colab.</p>"
+    '<p class="get-notebook">{here} To run code, <a href="../docs/install.html">install the '
+    'course</a>, or <a download="{name}" href="data:application/x-ipynb+json;base64,{content}">'
+    'download this notebook</a> for <a href="../docs/install.html#colab">Colab</a>.</p>'
 )
 ON_THE_SITE = {
     "notebooks": "On this site, sliders and questions work, and every cell has already run. Where "
@@ -54,8 +53,7 @@ def _download_link(path: Path) -> str:
     clear_outputs(notebook)
     unlink_from_source(notebook)
     content = base64.b64encode(nbformat.writes(notebook).encode()).decode()
-    folder = path.parent.name
-    return DOWNLOAD.format(here=ON_THE_SITE[folder], folder=folder, name=path.name, content=content)
+    return DOWNLOAD.format(here=ON_THE_SITE[path.parent.name], name=path.name, content=content)
 
 
 def _draw(site: Path, lesson: Path) -> dict[int, str]:

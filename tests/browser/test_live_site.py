@@ -95,7 +95,7 @@ def test_a_lesson_offers_its_notebook_without_the_results(site, phone):
 
 def test_a_lesson_leads_to_the_repository(site, phone):
     phone.goto(f"{site}/notebooks/{LESSONS[5].stem}.html")
-    phone.get_by_role("link", name="your copy of the course").tap()
+    phone.get_by_role("link", name="install the course").tap()
     expect(phone.get_by_role("link", name="https://example.org/course")).to_be_visible()
 
 
