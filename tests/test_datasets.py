@@ -109,7 +109,7 @@ def test_flights_keep_the_flaws_that_their_card_lists():
     assert flights.X.nunique().max() <= 255
     assert flights.y[flights.extra["tail_number"].isna()].tolist() == [1] * 997
     assert np.array_equal(flights.extra["departure_delay"].isna(), flights.y)
-    each_day = np.bincount(flights.extra["date"].dt.dayofyear, weights=flights.y)[1:]
+    each_day = np.bincount(flights.extra["date"].dt.day_of_year, weights=flights.y)[1:]
     assert len(each_day) == 365
     assert round(np.sort(each_day)[-10:].sum() / 3153, 2) == 0.27
 

@@ -140,6 +140,7 @@ def jupyter_lab(folder):
                     *("--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"),
                     f"--ServerApp.root_dir={Path(folder).resolve()}",
                     "--LabApp.expose_app_in_browser=True",
+                    "--JupyterNotebookApp.expose_app_in_browser=True",
                     "--LabApp.extension_manager=readonly",  # The default one calls a registry.
                 ],
                 env=os.environ | _private_folders(Path(private)) | {"JUPYTER_TOKEN": token},

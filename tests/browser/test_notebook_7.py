@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from browser.lab import jupyter_lab
+from browser.lab import KERNEL_IS_IDLE, jupyter_lab
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -20,9 +20,7 @@ def test_arrows_move_a_slider_and_other_shortcuts_still_work(tmp_path):
     nbformat.write(notebook, tmp_path / "one.ipynb")
     with jupyter_lab(tmp_path) as lab, lab.browser.new_page() as page:
         page.goto(f"{lab.address}/notebooks/one.ipynb?token={lab.token}")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-            "data-status", "idle"
-        )
+        page.wait_for_function(KERNEL_IS_IDLE, timeout=60_000)
         page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
         for key, readout in [("ArrowRight", "k is 4"), ("ArrowLeft", "k is 3")]:
             page.locator(".noUi-handle").press(key, timeout=60_000)
