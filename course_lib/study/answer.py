@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from course_lib._engine.inputs import Flags
 from course_lib.study.handout import Study
-from course_lib.study.truth import Mask
 
 RECORD = re.compile(r"study-record-1:[\w=-]+")
 LARGEST_RECORD = 1_000_000  # Bytes, unpacked.
@@ -22,7 +22,7 @@ LARGEST_RECORD = 1_000_000  # Bytes, unpacked.
 @dataclass(frozen=True, eq=False)
 class Answer:
     code: str
-    flags: Mask
+    flags: Flags
     recall: tuple[float, float]
     cost: tuple[float, float]
     refused: list[str]
@@ -81,12 +81,11 @@ def read_record(record: str) -> Answer:
         raise ValueError("the record that hand_in printed is damaged") from None
 
 
-def _flags(flags: ArrayLike, study: Study) -> Mask:
+def _flags(flags: ArrayLike, study: Study) -> Flags:
     given, opened, now = np.asarray(flags), study._as_opened, study.future
     owner = opened.columns[0]
-    if not now.index.equals(opened.index) or list(now.get(owner, opened[owner])) != list(
-        opened[owner]
-    ):
+    same_ids = owner not in now or list(now[owner]) == list(opened[owner])
+    if not (same_ids and now.index.equals(opened.index)):
         raise ValueError(
             "study.future was sorted or cut, so your flags would fall on the wrong rows. "
             "Open the study again, and leave its rows and their ids as they are."

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib._engine.inputs import Floats
+from course_lib._engine.newton import sigmoid
 from course_lib.study.handout import Study
 from course_lib.study.pages import TEMPLATES
 from course_lib.study.truth import Truth
@@ -28,8 +29,9 @@ def make_study(seed: str, code: str) -> tuple[Study, Truth]:
     future = world.draw_rows(FUTURE_ROWS, range(PAST_DAYS, PAST_DAYS + FUTURE_DAYS), rng)
     share_in_table = rng.uniform(0.035, 0.06)
     prevalence = 1 / (1 + (1 / share_in_table - 1) / world.kept_negatives)
-    base = _intercept(world.log_odds(future, True), prevalence)
-    risk = _sigmoid(base + world.log_odds(future, True))
+    future_odds = world.log_odds(future, True)
+    base = _intercept(future_odds, prevalence)
+    risk = sigmoid(base + future_odds)
     false_alarm = int(rng.choice([2, 3, 5, 8, 12, 20, 30, 50, 80, 120]))
     threshold = prevalence * np.exp(rng.uniform(np.log(0.6), np.log(3.5)))
     miss = int(float(f"{false_alarm * (1 - threshold) / threshold:.2g}"))
@@ -38,7 +40,7 @@ def make_study(seed: str, code: str) -> tuple[Study, Truth]:
     handled = int(size * share_in_table / prevalence)
     everything = world.draw_rows(handled, range(PAST_DAYS), rng)
     odds = base + world.log_odds(everything, world.is_current(everything))
-    happened = everything.luck < _sigmoid(odds)
+    happened = everything.luck < sigmoid(odds)
     kept = happened | (rng.random(handled) < world.kept_negatives)
     past, y = _taken(everything, kept), happened[kept]
     past, y = _taken(past, order := np.argsort(past.day, kind="stable")), y[order]
@@ -70,7 +72,7 @@ def make_study(seed: str, code: str) -> tuple[Study, Truth]:
         miss=miss,
         false_alarm=false_alarm,
         risk=risk,
-        old_risk=_sigmoid(base + world.log_odds(future, False)),
+        old_risk=sigmoid(base + world.log_odds(future, False)),
         subgroup=world.in_subgroup(future),
         best_flags=flags,
         simplest_cost=simplest_cost(future, risk, miss, false_alarm),
@@ -125,11 +127,7 @@ def _taken(rows: Rows, which: Any) -> Rows:
     return Rows(**{name: values[which] for name, values in vars(rows).items()})
 
 
-def _sigmoid(log_odds: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-log_odds)))
-
-
 def _intercept(log_odds: Floats, prevalence: float) -> float:
     grid = np.linspace(-12, 0, 25)
-    means = [_sigmoid(base + log_odds).mean() for base in grid]
+    means = [sigmoid(base + log_odds).mean() for base in grid]
     return float(np.interp(np.log(prevalence), np.log(means), grid))

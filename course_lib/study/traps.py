@@ -9,8 +9,9 @@ from typing import Literal
 
 import numpy as np
 
+from course_lib._engine.inputs import Flags
 from course_lib.study.answer import Answer
-from course_lib.study.truth import Mask, Truth
+from course_lib.study.truth import Truth
 
 Verdict = Literal["no sign of harm", "probably fell in", "cannot tell"]
 Reading = tuple[Verdict, str]
@@ -94,9 +95,8 @@ def _drift(answer: Answer, truth: Truth) -> Reading:
         f"Your flags have a recall of {now:.2f} now, and would have had {then:.2f} before the "
         f"change. The expert's have {best:.2f} and {best_then:.2f}."
     )
-    return "probably fell in" if now - then < (
-        best - best_then
-    ) / 2 else "no sign of harm", evidence
+    fell = now - then < (best - best_then) / 2
+    return "probably fell in" if fell else "no sign of harm", evidence
 
 
 def _thinning(answer: Answer, truth: Truth) -> Reading:
@@ -117,7 +117,7 @@ def _subgroup(answer: Answer, truth: Truth) -> Reading:
     if answer.flags[~truth.subgroup].mean() > 0.75:
         return "cannot tell", "You flag most rows everywhere."
 
-    def inside(flags: Mask) -> tuple[float, float]:
+    def inside(flags: Flags) -> tuple[float, float]:
         own, risk = flags[truth.subgroup], truth.risk[truth.subgroup]
         return float(risk[own].sum() / risk.sum()), float(own.mean())
 

@@ -6,11 +6,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from course_lib._engine.inputs import Floats
-
-Mask = NDArray[np.bool_]
+from course_lib._engine.inputs import Flags, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,18 +17,18 @@ class Truth:
     false_alarm: float
     risk: Floats
     old_risk: Floats  # What the risks would have been before the change.
-    subgroup: Mask
-    best_flags: Mask  # The expert's.
+    subgroup: Flags
+    best_flags: Flags  # The expert's.
     simplest_cost: float
     errors: dict[str, float]  # How closely the past can foretell recall and cost: standard errors.
     traps: list[str]
     facts: dict[str, Any]  # The names and numbers that the feedback quotes.
 
-    def recall(self, flags: Mask) -> float:
+    def recall(self, flags: Flags) -> float:
         """An expected value, like the cost: no future label is ever drawn."""
         return float(self.risk[flags].sum() / self.risk.sum())
 
-    def cost(self, flags: Mask) -> float:
+    def cost(self, flags: Flags) -> float:
         each = np.where(flags, (1 - self.risk) * self.false_alarm, self.risk * self.miss)
         return float(each.mean())
 

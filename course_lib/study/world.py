@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib._engine.inputs import Floats
+from course_lib._engine.inputs import Flags, Floats
 
 STORIES: dict[str, Any] = tomllib.loads(
     files(__package__).joinpath("stories.toml").read_text(encoding="utf-8")
@@ -62,14 +62,14 @@ class World:
         luck = np.where(shared, rng.random(count)[owner], rng.random(count))
         return Rows(day, owner, numbers, np.column_stack(levels), np.nan_to_num(scaled), luck)
 
-    def in_subgroup(self, rows: Rows) -> NDArray[np.bool_]:
+    def in_subgroup(self, rows: Rows) -> Flags:
         column, level = self.subgroup
         return np.asarray((rows.levels[:, column] == level) & ("subgroup" in self.traps))
 
-    def is_current(self, rows: Rows) -> NDArray[np.bool_]:
+    def is_current(self, rows: Rows) -> Flags:
         return (rows.day >= self.change_day) | ("drift" not in self.traps)
 
-    def log_odds(self, rows: Rows, current: NDArray[np.bool_] | bool) -> Floats:
+    def log_odds(self, rows: Rows, current: Flags | bool) -> Floats:
         """They rest on nothing but what the table shows, so honest work can come near them."""
         old = rows.scaled @ self.old_weights + self.old_shift
         usual = np.where(current, rows.scaled @ self.weights, old)

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib._engine.inputs import Floats
+from course_lib._engine.inputs import Flags, Floats
 from course_lib.models import LogisticClassifier
-from course_lib.study.truth import Mask
 from course_lib.study.world import Rows, World
 
 
@@ -21,8 +20,8 @@ def simplest_cost(future: Rows, risk: Floats, miss: float, false_alarm: float) -
 
 
 def reachable_flags(
-    world: World, past: Rows, y: Mask, future: Rows, miss: float, false_alarm: float
-) -> tuple[Mask, Mask]:
+    world: World, past: Rows, y: Flags, future: Rows, miss: float, false_alarm: float
+) -> tuple[Flags, Flags]:
     """Flag the past and the future as an expert would.
 
     The expert knows the traps and each column's scale, but must learn the weights from the past.
@@ -46,7 +45,7 @@ def reachable_flags(
 def standard_errors(
     owner: NDArray[np.int64],
     risk: Floats,
-    flags: Mask,
+    flags: Flags,
     miss: float,
     false_alarm: float,
     kept_negatives: float = 1,
