@@ -177,8 +177,8 @@ def young_by_subtracting(old, ill):
 # %% [markdown]
 # ## How exercises work
 #
-# Each lesson has an exercise set of the same name in the `exercises` folder. A task asks you to
-# write a function. The `check` under it tries your function on several inputs.
+# Lessons 01 to 16 each have an exercise set of the same name in the `exercises` folder. A task asks
+# you to write a function. The `check` under it tries your function on several inputs.
 #
 # Here is a practice task. `y` holds 1 for an ill patient and 0 for a healthy one. Return the share
 # of the patients who are ill. Every task starts like this:
